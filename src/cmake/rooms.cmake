@@ -1,0 +1,45 @@
+# One target a folder ("room"), so that the linker holds the dependencies of docs/architecture.md.
+
+function(use_our_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-designated-field-initializers
+                         -Wno-missing-field-initializers -Wno-c23-extensions)
+endfunction()
+
+# Parsing the standard headers is most of the time that a small file takes to compile.
+add_library(standard_headers OBJECT ${CMAKE_CURRENT_LIST_DIR}/standard_headers.cpp)
+target_precompile_headers(standard_headers PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory> <numeric>
+                          <optional> <span> <string> <unordered_map> <unordered_set> <variant> <vector>)
+# The compiled header holds its own path. Given a checksum for it, ccache still shares objects between clones.
+file(SHA256 ${CMAKE_CURRENT_LIST_FILE} header_list_checksum)
+file(CONFIGURE OUTPUT CMakeFiles/standard_headers.dir/cmake_pch.hxx.pch.sum CONTENT ${header_list_checksum})
+
+# add_room(NAME [FAST] [FLAT] [USES room...] [LIBRARIES library...])
+# Makes tl_NAME from the .cpp files under the current folder; with FLAT, from those directly in it.
+function(add_room name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FAST;FLAT" "" "USES;LIBRARIES")
+  if(arg_FLAT)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  else()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  endif()
+  add_library(tl_${name} STATIC ${sources})
+  list(TRANSFORM arg_USES PREPEND tl_)
+  target_link_libraries(tl_${name} PUBLIC ${arg_USES} ${arg_LIBRARIES})
+  target_include_directories(tl_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  use_our_warnings(tl_${name})
+  if(arg_FAST AND CMAKE_BUILD_TYPE STREQUAL Release)
+    target_compile_options(tl_${name} PRIVATE -O3)
+  else()
+    target_precompile_headers(tl_${name} REUSE_FROM standard_headers)
+  endif()
+endfunction()
+
+# Adds those of the named folders that have a build file.
+function(add_rooms)
+  foreach(folder ${ARGN})
+    file(GLOB build_file CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
+    if(build_file)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,1 @@
+// Empty: its target exists to precompile the standard headers (rooms.cmake).

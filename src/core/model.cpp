@@ -1,0 +1,113 @@
+#include "core/model.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <functional>
+#include <utility>
+
+#include "core/error.h"
+#include "core/limits.h"
+
+namespace tl {
+namespace {
+
+template <class T>
+void write(Bytes& bytes, std::span<const T> items) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  const auto raw = std::as_bytes(items);
+  bytes.insert(bytes.end(), raw.begin(), raw.end());
+}
+
+template <class T>
+void read(std::span<const std::byte>& bytes, std::span<T> items) {
+  const auto raw = std::as_writable_bytes(items);
+  std::ranges::copy(bytes.first(raw.size()), raw.begin());
+  bytes = bytes.subspan(raw.size());
+}
+
+template <class T>
+void write_array(Bytes& bytes, const std::vector<T>& array) {
+  const auto count = static_cast<std::uint32_t>(array.size());
+  write(bytes, std::span(&count, 1));
+  write(bytes, std::span(array));
+}
+
+template <class T>
+void read_array(std::span<const std::byte>& bytes, std::vector<T>& array) {
+  std::uint32_t count = 0;
+  read(bytes, std::span(&count, 1));
+  array.resize(count);
+  read(bytes, std::span(array));
+}
+
+}  // namespace
+
+TensorType Model::type_of(ValueId value) const {
+  const Value& record = (*this)[value];
+  if (!record.has_rank) return {record.dtype, std::nullopt};
+  const Dims dims = (*this)[record.shape];
+  return {record.dtype, Shape(dims.begin(), dims.end())};
+}
+
+NodeId Model::find_node(std::string_view id) const {
+  const auto found = std::ranges::find(nodes(), id, [&](const Node& node) { return (*this)[node.id]; });
+  return found == nodes().end() ? NodeId{} : NodeId{static_cast<std::uint32_t>(found - nodes().begin())};
+}
+
+Text Model::add_text(std::string_view text) {
+  const std::vector<char>& characters = array<char>();
+  // Text that is already ours would move while it is copied, and need not be.
+  const std::less<> before;
+  if (!text.empty() && !before(text.data(), characters.data()) &&
+      before(text.data(), characters.data() + characters.size())) {
+    return {static_cast<std::uint32_t>(text.data() - characters.data()), static_cast<std::uint32_t>(text.size())};
+  }
+  return append_to(array<char>(), std::span(text));
+}
+
+void Model::report(Severity severity, NodeId node, std::string_view message) {
+  add(Diagnostic{.severity = severity, .node = node, .message = add_text(message)});
+}
+
+void Model::set_shape(Value& value, Dims dims) {
+  if (dims.size() > limits::rank) fail_over_limit("a tensor has rank ", dims.size(), "; the limit is ", limits::rank);
+  Shape shape(dims.begin(), dims.end());
+  for (std::int64_t& dim : shape) dim = std::max(dim, unknown_dim);
+  value.shape = add_range(shape);
+  value.has_rank = true;
+}
+
+void Model::require_room(std::uint64_t count, std::size_t item_size, bool are_nodes) {
+  if (are_nodes && count > limits::nodes) fail_over_limit("the model has more than ", counted(limits::nodes, "node"));
+  if (count * item_size > limits::description_bytes) {
+    fail_over_limit("the model's names, shapes or attributes take more than ",
+                    byte_size_text(limits::description_bytes));
+  }
+}
+
+Bytes Model::serialize() const {
+  Bytes bytes;
+  std::apply(
+      [&](const auto&... arrays) {
+        bytes.reserve((sizeof header + ... + (sizeof(std::uint32_t) + std::span(arrays).size_bytes())));
+        write(bytes, std::span(&header, 1));
+        (write_array(bytes, arrays), ...);
+      },
+      arrays_);
+  return bytes;
+}
+
+Model Model::deserialize(std::span<const std::byte> bytes) {
+  Model model;
+  read(bytes, std::span(&model.header, 1));
+  std::apply([&](auto&... arrays) { (read_array(bytes, arrays), ...); }, model.arrays_);
+  return model;
+}
+
+std::string_view name_of(Severity severity) {
+  constexpr std::array names{"error", "warning", "note"};
+  return names[std::to_underlying(severity)];
+}
+
+}  // namespace tl

@@ -1,0 +1,155 @@
+#include "core/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+
+namespace tl {
+namespace {
+
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+bool same_letter(char a, char b) { return lower(a) == lower(b); }
+bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
+// Tries ever more digits. std::to_chars would do it in one step, but brings 100 kB of tables.
+template <class Real>
+std::string shortest_text(Real value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
+  std::array<char, 32> digits{};
+  for (int precision = std::numeric_limits<Real>::digits10;; ++precision) {
+    std::snprintf(digits.data(), digits.size(), "%.*g", precision, static_cast<double>(value));
+    const bool reads_back = static_cast<Real>(std::strtod(digits.data(), nullptr)) == value;
+    if (reads_back || precision == std::numeric_limits<Real>::max_digits10) return digits.data();
+  }
+}
+
+std::string_view bare_number(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  return text;
+}
+
+// The length of the printable character at the start of the text, or 0 if there is none.
+std::size_t printable_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  const std::size_t length = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
+  if (text.size() < length) return 0;
+  std::uint32_t code = lead & (0x7FU >> length);
+  for (const char c : text.substr(1, length - 1)) {
+    if (!is_continuation(c)) return 0;
+    code = code << 6U | (static_cast<unsigned char>(c) & 0x3FU);
+  }
+  // Two-byte characters start after the C1 controls, which terminals also obey.
+  constexpr std::array<std::uint32_t, 3> smallest{0xA0, 0x800, 0x10000};
+  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+  const bool is_noncharacter = code == 0xFFFE || code == 0xFFFF;
+  return code >= smallest[length - 2] && code <= 0x10FFFF && !is_surrogate && !is_noncharacter ? length : 0;
+}
+
+}  // namespace
+
+std::string number_text(double value) { return shortest_text(value); }
+std::string number_text(float value) { return shortest_text(value); }
+
+void append_integer(std::string& text, std::int64_t value) { text += std::to_string(value); }
+void append_integer(std::string& text, std::uint64_t value) { text += std::to_string(value); }
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(spaces);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(spaces) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  if (trim(text).empty()) return pieces;
+  while (true) {
+    const std::size_t end = text.find(separator);
+    pieces.push_back(trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), lower);
+  return result;
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, same_letter); }
+
+bool contains_ignoring_case(std::string_view text, std::string_view part) {
+  return part.empty() || !std::ranges::search(text, part, same_letter).empty();
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  text = bare_number(text);
+  std::int64_t value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return value;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  text = bare_number(text);
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return value;
+}
+
+std::string grouped_text(std::uint64_t count) {
+  std::string text = std::to_string(count);
+  for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, 1, ',');
+  return text;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return concat(grouped_text(count), " ", noun, count == 1 ? "" : "s");
+}
+
+std::string byte_size_text(std::uint64_t bytes) {
+  if (bytes < 1000) return concat(bytes, " B");
+  constexpr std::array units{"kB", "MB", "GB", "TB", "PB", "EB"};
+  std::size_t unit = 0;
+  double size = static_cast<double>(bytes) / 1000;
+  for (; size >= 999.95; size /= 1000) ++unit;
+  const std::int64_t tenths = std::llround(size * 10);
+  return concat(tenths / 10, ".", tenths % 10, " ", units[unit]);
+}
+
+std::string printable(std::string_view text) {
+  constexpr std::string_view hex = "0123456789abcdef";
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    if (length > 0) {
+      result += text.substr(0, length);
+    } else {
+      const auto byte = static_cast<unsigned char>(text[0]);
+      result += {'\\', 'x', hex[byte >> 4U], hex[byte & 15U]};
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::string shortened(std::string_view text, std::size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  while (limit > 0 && is_continuation(text[limit])) --limit;
+  return concat(text.substr(0, limit), "…");
+}
+
+}  // namespace tl

@@ -1,0 +1,2 @@
+add_room(formats FLAT USES core catalog)
+add_rooms(flatbuffer tosa mslite openvino xmodel quant_info opinfo registry)

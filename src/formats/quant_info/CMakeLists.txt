@@ -1,0 +1,1 @@
+add_room(quant_info USES formats)

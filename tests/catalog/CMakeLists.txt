@@ -1,0 +1,1 @@
+add_room_tests(catalog tl_catalog)

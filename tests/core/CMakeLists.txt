@@ -1,0 +1,1 @@
+add_room_tests(core tl_core)
