@@ -64,3 +64,21 @@ use_toolchain() {
   export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime CCACHE_PCH_EXTSUM=1 CCACHE_DEPEND=1
 }
+
+# Sets PYTHON to an interpreter that has the packages of requirements.txt.
+use_python() {
+  create_environment python
+  export PYTHON=$CACHE/python/bin/python
+  is_current "$CACHE/python/requirements.txt" "$ROOT/requirements.txt" && return
+  say "Installing Python packages (once)"
+  "$PYTHON" -m pip install --quiet --root-user-action=ignore -r "$ROOT/requirements.txt" >&2
+  cp "$ROOT/requirements.txt" "$CACHE/python/requirements.txt"
+}
+
+use_node_packages() {
+  export PATH=$ROOT/node_modules/.bin:$PATH
+  is_current "$ROOT/node_modules/installed-lock.json" "$ROOT/package-lock.json" && return
+  say "Installing npm packages"
+  (cd "$ROOT" && npm ci --silent --no-audit --no-fund --ignore-scripts >&2)
+  cp "$ROOT/package-lock.json" "$ROOT/node_modules/installed-lock.json"
+}

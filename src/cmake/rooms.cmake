@@ -9,9 +9,11 @@ endfunction()
 add_library(standard_headers OBJECT ${CMAKE_CURRENT_LIST_DIR}/standard_headers.cpp)
 target_precompile_headers(standard_headers PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory> <numeric>
                           <optional> <span> <string> <unordered_map> <unordered_set> <variant> <vector>)
-# The compiled header holds its own path. Given a checksum for it, ccache still shares objects between clones.
-file(SHA256 ${CMAKE_CURRENT_LIST_FILE} header_list_checksum)
-file(CONFIGURE OUTPUT CMakeFiles/standard_headers.dir/cmake_pch.hxx.pch.sum CONTENT ${header_list_checksum})
+# The compiled header holds its own path, so it is never cached. Given a checksum in its place, ccache still shares
+# the objects that use it between clones.
+set_target_properties(standard_headers PROPERTIES CXX_COMPILER_LAUNCHER "env;CCACHE_DISABLE=1")
+get_target_property(header_list standard_headers PRECOMPILE_HEADERS)
+file(CONFIGURE OUTPUT CMakeFiles/standard_headers.dir/cmake_pch.hxx.pch.sum CONTENT "${header_list}")
 
 # add_room(NAME [FAST] [FLAT] [USES room...] [LIBRARIES library...])
 # Makes tl_NAME from the .cpp files under the current folder; with FLAT, from those directly in it.

@@ -28,12 +28,6 @@ std::string shortest_text(Real value) {
   }
 }
 
-std::string_view bare_number(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  return text;
-}
-
 // The length of the printable character at the start of the text, or 0 if there is none.
 std::size_t printable_length(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
@@ -92,7 +86,8 @@ bool contains_ignoring_case(std::string_view text, std::string_view part) {
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
-  text = bare_number(text);
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::int64_t value = 0;
   const char* end = text.data() + text.size();
   const auto result = std::from_chars(text.data(), end, value);
@@ -101,11 +96,11 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 }
 
 std::optional<double> parse_real(std::string_view text) {
-  text = bare_number(text);
-  double value = 0;
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  // Emscripten's library has no from_chars for reals. We never call setlocale, so strtod reads a point.
+  const std::string digits(trim(text));
+  char* end = nullptr;
+  const double value = std::strtod(digits.c_str(), &end);
+  if (digits.empty() || end != digits.c_str() + digits.size()) return std::nullopt;
   return value;
 }
 

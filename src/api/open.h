@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/format.h"
+
+namespace tl {
+
+struct OpenedFiles {
+  // The file with a graph; where there is none, the first table.
+  Document document;
+  // Tables that came with a model and are not its notes: operator lists to hold it against.
+  std::vector<Document> tables;
+  // Files that were neither read nor asked for, such as inputs.
+  std::vector<Source> others;
+};
+
+// Opens files that were given together: a model, its weights, its notes. Each is recognised by its content.
+// `beside` is asked for a companion file that is not among them.
+OpenedFiles open_files(const std::vector<Source>& files, const FindFile& beside = {});
+
+// Opens a file on disk, with the companions that lie beside it.
+Document open_path(const std::string& path);
+
+}  // namespace tl
