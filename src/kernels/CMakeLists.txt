@@ -1,0 +1,1 @@
+add_room(kernels FAST USES core)

@@ -1,0 +1,8 @@
+add_executable(bench_kernels EXCLUDE_FROM_ALL kernels.cpp)
+target_link_libraries(bench_kernels PRIVATE tl_kernels)
+target_compile_options(bench_kernels PRIVATE -O3)
+use_our_warnings(bench_kernels)
+set_target_properties(bench_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(EMSCRIPTEN)
+  set_target_properties(bench_kernels PROPERTIES SUFFIX .cjs)
+endif()

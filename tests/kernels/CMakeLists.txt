@@ -1,0 +1,1 @@
+add_room_tests(kernels tl_kernels)
