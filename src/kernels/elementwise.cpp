@@ -56,7 +56,7 @@ void combine(Arithmetic arithmetic, FloatOperand a, FloatOperand b, Dims shape, 
   }
 }
 
-void clamp(std::span<const float> input, Bounds<float> bounds, std::span<float> output) {
+void clamp_each(std::span<const float> input, Bounds<float> bounds, std::span<float> output) {
   fill_row(output.data(), output.size(), bounds, [=]<class V>(V, std::size_t i) { return load<V>(&input[i]); });
 }
 

@@ -22,6 +22,6 @@ void combine(Arithmetic arithmetic, FloatOperand a, FloatOperand b, Dims shape, 
              std::span<float> output);
 
 // NaN stays NaN. The output may be the input.
-void clamp(std::span<const float> input, Bounds<float> bounds, std::span<float> output);
+void clamp_each(std::span<const float> input, Bounds<float> bounds, std::span<float> output);
 
 }  // namespace tl::kernels

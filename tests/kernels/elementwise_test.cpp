@@ -65,7 +65,7 @@ TEST_CASE("tuned arithmetic equals its twin for every way to broadcast") {
 
 TEST_CASE("clamping in place keeps NaN") {
   std::vector<float> values{-1, not_a_number, 3, 7, 9};
-  clamp(values, {0, 6}, values);
+  clamp_each(values, {0, 6}, values);
   CHECK(std::isnan(values[1]));
   values[1] = 1;
   CHECK(values == std::vector<float>{0, 1, 3, 6, 6});
