@@ -1,2 +1,2 @@
-add_room(formats FLAT USES core catalog)
+add_room(formats FLAT USES core catalog program)
 add_rooms(flatbuffer tosa mslite openvino xmodel quant_info opinfo registry)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "catalog/catalog.h"
@@ -17,6 +18,8 @@ struct Document {
   Catalog catalog;
   // One for each of model.files(); null where that file is missing.
   std::vector<Source> sources;
+  // What the file states of the values that shape inference changed, by index.
+  std::unordered_map<std::uint32_t, TensorType> types_before_inference;
 
   // Returns the index for Constant::source. The source may be null, or may hold bytes that the decoder made itself.
   std::uint32_t add_source(std::string_view name, Source source);
