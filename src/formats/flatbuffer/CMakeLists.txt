@@ -1,0 +1,1 @@
+add_room(flatbuffer USES formats LIBRARIES flatbuffers)
