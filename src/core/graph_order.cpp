@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <queue>
+#include <unordered_set>
 #include <utility>
 
 namespace tl {
@@ -63,6 +64,22 @@ GraphOrder order_of(const Model& model, GraphId graph) {
     if (waiting[position] > 0) order.cyclic.push_back(nodes[position]);
   }
   return order;
+}
+
+std::vector<ValueId> values_of(const Model& model, const Graph& graph) {
+  std::vector<ValueId> values;
+  std::unordered_set<std::uint32_t> seen;
+  seen.reserve(graph.nodes.count);
+  const auto visit = [&](ValueId value) {
+    if (value && seen.insert(value.index).second) values.push_back(value);
+  };
+  for (const ValueId value : model[graph.inputs]) visit(value);
+  for (const ValueId value : model[graph.outputs]) visit(value);
+  for (const NodeId node : model[graph.nodes]) {
+    for (const Port& port : model[model[node].inputs]) visit(port.value);
+    for (const Port& port : model[model[node].outputs]) visit(port.value);
+  }
+  return values;
 }
 
 }  // namespace tl

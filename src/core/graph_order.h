@@ -15,4 +15,7 @@ struct GraphOrder {
 
 GraphOrder order_of(const Model& model, GraphId graph);
 
+// Every value that a graph or its nodes name, once each, in the order of their first mention. Graph ends come first.
+std::vector<ValueId> values_of(const Model& model, const Graph& graph);
+
 }  // namespace tl

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/graph_order.h"
 #include "core/model.h"
 #include "core/text.h"
 
@@ -58,17 +59,6 @@ void wish_value_ids(Model& model) {
   }
 }
 
-// Graph ends come first, so that they keep the names by which callers know them.
-template <class Visit>
-void for_each_value(const Model& model, const Graph& graph, Visit visit) {
-  for (const ValueId value : model[graph.inputs]) visit(value);
-  for (const ValueId value : model[graph.outputs]) visit(value);
-  for (const NodeId node : model[graph.nodes]) {
-    for (const Port& port : model[model[node].inputs]) visit(port.value);
-    for (const Port& port : model[model[node].outputs]) visit(port.value);
-  }
-}
-
 // Each graph is a scope of its own, unless graphs share values: then the model is one scope.
 void identify_values(Model& model) {
   wish_value_ids(model);
@@ -76,15 +66,15 @@ void identify_values(Model& model) {
   std::vector<std::vector<Text*>> scopes(model.graphs().size());
   bool are_shared = false;
   for (std::uint32_t index = 0; index < scopes.size(); ++index) {
-    for_each_value(model, model.graphs()[index], [&](ValueId value) {
-      if (!value) return;
+    // Graph ends come first, so they keep the names by which callers know them.
+    for (const ValueId value : values_of(model, model.graphs()[index])) {
       GraphId& owner = owners[value.index];
       if (!owner) {
         owner = GraphId{index};
         scopes[index].push_back(&model[value].id);
       }
       are_shared = are_shared || owner.index != index;
-    });
+    }
   }
   for (; are_shared && scopes.size() > 1; scopes.pop_back()) {
     scopes[0].insert(scopes[0].end(), scopes.back().begin(), scopes.back().end());

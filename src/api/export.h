@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "core/error.h"
+#include "formats/document.h"
+#include "io/byte_sink.h"
+
+namespace tl {
+
+struct ExportReport {
+  std::size_t written = 0;
+  std::vector<Error> skipped;  // One for each constant that could not be read.
+};
+
+// Writes every constant, by its id and as it is stored, into a .npz. Throws if there are constants and none can be read.
+ExportReport export_weights(const Document& document, ByteSink& sink);
+
+}  // namespace tl

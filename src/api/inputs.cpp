@@ -1,0 +1,178 @@
+#include "api/inputs.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "core/packing.h"
+#include "io/npy.h"
+#include "io/npz.h"
+#include "io/seeded.h"
+#include "io/transpose.h"
+
+namespace tl {
+namespace {
+
+Shape without_ones(Shape shape) {
+  std::erase(shape, 1);
+  return shape;
+}
+
+// The order of axes that moves an array's channels from first to last place, or back, and so makes it fit.
+std::optional<std::vector<std::size_t>> fitting_transpose(Dims given, Dims wanted) {
+  if (given.size() < 3) return std::nullopt;
+  for (const auto pivot : {std::size_t{2}, given.size() - 1}) {
+    std::vector<std::size_t> order(given.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::rotate(order.begin() + 1, order.begin() + static_cast<std::ptrdiff_t>(pivot), order.end());
+    if (are_compatible(transposed(given, order), wanted)) return order;
+  }
+  return std::nullopt;
+}
+
+bool is_whole(DType dtype) { return is_integer(dtype) || dtype == DType::boolean; }
+
+class InputSet {
+ public:
+  InputSet(const Model& model, const InputOptions& options)
+      : model_(model), options_(options), inputs_(model[model.graphs()[0].inputs]), given_(inputs_.size()) {
+    for (const ValueId input : inputs_) types_.push_back(model.type_of(input));
+    for (const auto& [name, shape] : options.sizes) {
+      const std::size_t position = position_of(name);
+      if (types_[position].shape && !are_compatible(shape, *types_[position].shape)) {
+        fail_usage(description_of(position), ", so it cannot be ", shape_text(shape));
+      }
+      types_[position].shape = shape;
+    }
+  }
+
+  void read(const InputFile& given) {
+    const ByteSource& file = *given.file;
+    const Bytes head = file.read(0, std::min<std::uint64_t>(file.size(), 8));
+    if (!is_npz(head)) {
+      const std::size_t position = position_of(given.input);
+      set(position, is_npy(head) ? read_npy(file.read_all()) : read_raw(position, file));
+      return;
+    }
+    std::vector<NamedTensor> arrays = read_npz(file);
+    if (!given.input.empty() && arrays.size() != 1) fail_usage("input ", given.input, " takes one array, not ", arrays.size());
+    for (auto& [name, tensor] : arrays) {
+      // np.savez calls an array that was given no name "arr_0".
+      const bool is_unnamed = arrays.size() == 1 && name == "arr_0" && inputs_.size() == 1;
+      set(position_of(is_unnamed || !given.input.empty() ? given.input : name), std::move(tensor));
+    }
+  }
+
+  PreparedInputs finish() {
+    PreparedInputs prepared;
+    for (std::size_t position = 0; position < inputs_.size(); ++position) {
+      const std::string id(id_of(position));
+      if (!given_[position]) {
+        given_[position] = seed(position);
+        prepared.seeded.push_back(id);
+      }
+      prepared.tensors.push_back({id, std::move(*given_[position])});
+    }
+    return prepared;
+  }
+
+ private:
+  std::string_view id_of(std::size_t position) const { return model_[model_[inputs_[position]].id]; }
+
+  std::string description_of(std::size_t position) const {
+    const std::string_view layout = model_[model_[inputs_[position]].layout];
+    return concat("input ", id_of(position), " is ", type_text(types_[position]), layout.empty() ? "" : concat(" (", layout, ")"));
+  }
+
+  // Besides its id, an input answers to its other names and to that of the node that stands for it.
+  bool is_also_called(ValueId input, std::string_view name) const {
+    const auto is_name = [&](Text text) { return model_[text] == name; };
+    return std::ranges::any_of(model_[model_[input].aliases], is_name) ||
+           std::ranges::any_of(model_.nodes(), [&](const Node& node) {
+             return node.role == NodeRole::input && is_name(node.name) && std::ranges::contains(model_[node.outputs], input, &Port::value);
+           });
+  }
+
+  std::size_t position_of(std::string_view name) const {
+    if (name.empty() && inputs_.size() == 1) return 0;
+    std::vector<std::string_view> ids;
+    for (std::size_t position = 0; position < inputs_.size(); ++position) ids.push_back(id_of(position));
+    if (const auto found = std::ranges::find(ids, name); found != ids.end()) return found - ids.begin();
+    if (ids.empty()) fail_usage("the model takes no input");
+    if (name.empty()) fail_usage("say which input this is for: the model has ", join(ids, ", "));
+    const auto found = std::ranges::find_if(inputs_, [&](ValueId input) { return is_also_called(input, name); });
+    if (found == inputs_.end()) fail_usage("the model has no input named ", name, "; it has ", join(ids, ", "));
+    return found - inputs_.begin();
+  }
+
+  Tensor read_raw(std::size_t position, const ByteSource& file) const {
+    const TensorType& type = types_[position];
+    if (!type.is_static()) fail_usage(description_of(position), ": raw bytes need its whole shape");
+    const std::uint64_t size = packed_byte_size(type.dtype, *type.shape);
+    if (file.size() != size) {
+      fail_usage(description_of(position), ", which is ", counted(size, "byte"), ", but this file has ",
+                 grouped_text(file.size()), " and is neither .npy nor .npz");
+    }
+    return unpack(type.dtype, *type.shape, file.read_all());
+  }
+
+  void set(std::size_t position, Tensor tensor) {
+    if (given_[position]) fail_usage("input ", id_of(position), " is given twice");
+    const std::string mismatch = concat(description_of(position), ", but the array is ", type_text(tensor.type()));
+    const auto& [dtype, shape] = types_[position];
+    if (shape && !are_compatible(tensor.shape(), *shape)) fit_shape(tensor, *shape, mismatch);
+    if (dtype != DType::unknown && dtype != tensor.dtype()) {
+      const bool are_whole = is_whole(dtype) && is_whole(tensor.dtype());
+      if (!are_whole && !(is_real(dtype) && is_real(tensor.dtype()))) fail_usage(mismatch);
+      Tensor converted = tensor.converted(dtype);
+      if (are_whole && converted.to_reals() != tensor.to_reals()) fail_usage(mismatch, ", with values outside that range");
+      tensor = std::move(converted);
+    }
+    given_[position] = std::move(tensor);
+  }
+
+  void fit_shape(Tensor& tensor, const Shape& shape, const std::string& mismatch) const {
+    // Axes of length one change nothing about the order of elements.
+    if (is_static(shape) && without_ones(tensor.shape()) == without_ones(shape)) {
+      tensor.reshape(shape);
+      return;
+    }
+    const auto order = fitting_transpose(tensor.shape(), shape);
+    if (!order) fail_usage(mismatch);
+    if (!options_.transpose) throw TransposeWouldFit(ErrorKind::usage, concat(mismatch, "; it would fit transposed to axes ", join(*order, ", ")));
+    tensor = transposed(tensor, *order);
+  }
+
+  Tensor seed(std::size_t position) const {
+    const auto& [dtype, stated] = types_[position];
+    if (!stated || dtype == DType::unknown) fail_usage("the model does not state the shape and type of input ", id_of(position), ": give it an array");
+    Shape shape = *stated;
+    std::ranges::replace(shape, unknown_dim, 1);
+    return seeded_tensor(dtype, std::move(shape), options_.seed + (std::uint64_t{position} << 32U));
+  }
+
+  const Model& model_;
+  const InputOptions& options_;
+  std::span<const ValueId> inputs_;
+  std::vector<TensorType> types_;
+  std::vector<std::optional<Tensor>> given_;
+};
+
+}  // namespace
+
+PreparedInputs prepare_inputs(const Model& model, std::span<const InputFile> files, const InputOptions& options) {
+  if (model.graphs().empty()) fail_unsupported("this is ", model[model.header.title], ", which holds no graph to run");
+  InputSet inputs(model, options);
+  for (const InputFile& given : files) {
+    try {
+      inputs.read(given);
+    } catch (Error& error) {
+      error.name_file(given.file->name());
+      throw;
+    }
+  }
+  return inputs.finish();
+}
+
+}  // namespace tl

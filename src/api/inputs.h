@@ -1,0 +1,49 @@
+// From the files that a user gives to the tensors that a Session takes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/byte_source.h"
+#include "core/error.h"
+#include "core/model.h"
+
+namespace tl {
+
+// A .npy, a .npz or raw little-endian elements, told apart by content.
+struct InputFile {
+  std::string input;  // The input's name. Empty for a .npz, or where the model has one input.
+  Source file;
+};
+
+struct InputSize {
+  std::string input;
+  Shape shape;
+};
+
+struct InputOptions {
+  std::uint64_t seed = 0;
+  // For seeded and raw inputs whose shape the model leaves open. A seeded input's other unknown dimensions are 1.
+  std::vector<InputSize> sizes;
+  // Whether to move an array's channels between first and last place where that makes it fit.
+  bool transpose = false;
+};
+
+struct PreparedInputs {
+  std::vector<NamedTensor> tensors;  // One for each input of the entry graph, by id, in the model's types.
+  std::vector<std::string> seeded;   // The ids of those that were not given.
+};
+
+// An array does not fit its input, but would with InputOptions::transpose.
+class TransposeWouldFit : public Error {
+ public:
+  using Error::Error;
+};
+
+// Throws `usage`, naming both types, for an array that does not fit. Integers are taken where their values fit the
+// input's type, and reals are rounded to it.
+PreparedInputs prepare_inputs(const Model& model, std::span<const InputFile> files, const InputOptions& options = {});
+
+}  // namespace tl

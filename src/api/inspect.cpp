@@ -1,0 +1,105 @@
+#include "api/inspect.h"
+
+#include <utility>
+
+#include "api/record.h"
+#include "core/graph_order.h"
+
+namespace tl {
+namespace {
+
+class Describer {
+ public:
+  explicit Describer(const Model& model) : model_(model) {}
+
+  Literal model() const {
+    const ModelHeader& header = model_.header;
+    Record record;
+    record.add("format", model_[header.format]).add("version", model_[header.version]).add("name", model_[header.name]);
+    record.add("metadata", attributes(header.metadata));
+    record.add("graphs", list_of(model_.graphs(), [&](const Graph& item) { return graph(item); }));
+    record.add_unless_empty("groups", list_of(model_.groups(), [&](const Group& item) { return group(item); }));
+    for (const Listing& listing : model_.listings()) {
+      record.add(model_[listing.key], list_of(model_[listing.rows], [&](PackedAttributes row) { return attributes(row); }));
+    }
+    return record.add("diagnostics", diagnostics()).take();
+  }
+
+  Literal diagnostics() const {
+    return list_of(model_.diagnostics(), [&](const Diagnostic& item) {
+      return Record().add("severity", name_of(item.severity)).add("node", id(item.node)).add("message", model_[item.message]).take();
+    });
+  }
+
+ private:
+  Literal attributes(PackedAttributes packed) const { return Literal::of_map(model_[packed]); }
+
+  template <class T>
+  Literal id(Id<T> record) const {
+    return record ? Literal::of_string(model_[model_[record].id]) : Literal();
+  }
+
+  static Literal index(GroupId group) { return group ? Literal::of_integer(group.index) : Literal(); }
+
+  Literal graph(const Graph& graph) const {
+    const auto describe_value = [&](ValueId item) { return item ? value(item) : Literal(); };
+    Record record;
+    record.add("name", model_[graph.name]);
+    record.add("inputs", list_of(model_[graph.inputs], describe_value));
+    record.add("outputs", list_of(model_[graph.outputs], describe_value));
+    record.add("nodes", list_of(model_[graph.nodes], [&](NodeId item) { return node(model_[item]); }));
+    record.add("values", list_of(values_of(model_, graph), describe_value));
+    return record.add_unless_empty("annotations", attributes(graph.annotations)).take();
+  }
+
+  Literal node(const Node& node) const {
+    const auto operand = [&](const Port& port) { return id(port.value); };
+    Record record;
+    record.add("id", model_[node.id]).add("name", model_[node.name]).add("type", model_[node.type]);
+    record.add_unless_empty("version", Literal::of_string(model_[node.version]));
+    record.add("inputs", list_of(model_[node.inputs], operand)).add("outputs", list_of(model_[node.outputs], operand));
+    record.add("attributes", attributes(node.attributes));
+    record.add_unless_empty("annotations", attributes(node.annotations));
+    record.add_unless_empty("subgraphs", list_of(model_[node.subgraphs], [](GraphId item) { return Literal::of_integer(item.index); }));
+    return record.add_unless_empty("group", index(node.group)).take();
+  }
+
+  Literal value(ValueId id) const {
+    const Value& value = model_[id];
+    Record record;
+    record.add("name", model_[value.id]).add("dtype", name_of(value.dtype));
+    const auto dimension = [](std::int64_t dim) { return dim < 0 ? Literal() : Literal::of_integer(dim); };
+    record.add("shape", value.has_rank ? list_of(model_[value.shape], dimension) : Literal());
+    record.add_unless_empty("aliases", list_of(model_[value.aliases], [&](Text alias) { return Literal::of_string(model_[alias]); }));
+    record.add_unless_empty("layout", Literal::of_string(model_[value.layout]));
+    if (!value.quantization.scales.empty()) record.add("quantization", quantization(value.quantization));
+    if (value.is_constant) record.add("constant", Literal::of_boolean(true));
+    if (value.is_state) record.add("state", Literal::of_boolean(true));
+    return record.add_unless_empty("annotations", attributes(value.annotations)).take();
+  }
+
+  Literal quantization(const Quantization& quantization) const {
+    Record record;
+    record.add("scale", list_of(model_[quantization.scales], Literal::of_float64));
+    record.add("zero_point", Literal::of_integers(model_[quantization.zero_points]));
+    record.add_unless_empty("offset", list_of(model_[quantization.offsets], Literal::of_float64));
+    return record.add("axis", quantization.scales.count > 1 ? Literal::of_integer(quantization.axis) : Literal()).take();
+  }
+
+  Literal group(const Group& group) const {
+    Record record;
+    record.add("name", model_[group.name]).add("parent", index(group.parent));
+    record.add_unless_empty("device", Literal::of_string(model_[group.device]));
+    return record.add_unless_empty("annotations", attributes(group.annotations)).take();
+  }
+
+  const Model& model_;
+};
+
+}  // namespace
+
+Literal describe_model(const Model& model) { return Describer(model).model(); }
+
+Literal describe_diagnostics(const Model& model) { return Describer(model).diagnostics(); }
+
+}  // namespace tl

@@ -1,0 +1,1 @@
+add_room(io USES core LIBRARIES zlib)
