@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "api/shapes.h"
 #include "core/byte_source.h"
 #include "core/error.h"
 #include "core/model.h"
@@ -18,15 +19,10 @@ struct InputFile {
   Source file;
 };
 
-struct InputSize {
-  std::string input;
-  Shape shape;
-};
-
 struct InputOptions {
   std::uint64_t seed = 0;
   // For seeded and raw inputs whose shape the model leaves open. A seeded input's other unknown dimensions are 1.
-  std::vector<InputSize> sizes;
+  std::vector<NamedShape> sizes;
   // Whether to move an array's channels between first and last place where that makes it fit.
   bool transpose = false;
 };

@@ -21,7 +21,7 @@ struct OpenedFiles {
 // `beside` is asked for a companion file that is not among them.
 OpenedFiles open_files(const std::vector<Source>& files, const FindFile& beside = {});
 
-// Opens a file on disk, with the companions that lie beside it.
-Document open_path(const std::string& path);
+// Opens files on disk, with the companions that lie beside the first. Throws `usage` for one that plays no part.
+Document open_paths(const std::vector<std::string>& paths);
 
 }  // namespace tl

@@ -1,9 +1,10 @@
 #include <dirent.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "api/open.h"
-#include "core/text.h"
+#include "core/error.h"
 
 namespace tl {
 namespace {
@@ -25,10 +26,18 @@ Source find_in_folder(const std::string& folder, std::string_view name) {
 
 }  // namespace
 
-Document open_path(const std::string& path) {
-  const std::size_t slash = path.rfind('/');
-  const std::string folder = slash == std::string::npos ? "./" : path.substr(0, slash + 1);
-  return open_files({file_source(path)}, [&](std::string_view name) { return find_in_folder(folder, name); }).document;
+Document open_paths(const std::vector<std::string>& paths) {
+  std::vector<Source> files(paths.size());
+  std::ranges::transform(paths, files.begin(), file_source);
+  OpenedFiles opened = open_files(files, [&](std::string_view name) {
+    const std::size_t slash = paths[0].rfind('/');
+    return find_in_folder(slash == std::string::npos ? "./" : paths[0].substr(0, slash + 1), name);
+  });
+  if (!opened.others.empty() || !opened.tables.empty()) {
+    const std::string& name = (opened.others.empty() ? opened.tables[0].sources[0] : opened.others[0])->name();
+    fail_usage(name, " is neither the model's weights nor notes on it");
+  }
+  return std::move(opened.document);
 }
 
 }  // namespace tl

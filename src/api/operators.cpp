@@ -38,8 +38,10 @@ Literal describe_attribute(const Catalog& catalog, const OperatorDefinition& op,
 }  // namespace
 
 std::vector<std::string> runnable_operators(const Catalog& catalog) {
+  const Literal* stated = find_attribute(catalog.family().facts, "format");
+  const std::string& format_name = stated != nullptr ? stated->text : catalog.family().name;
   for (const Format* format : all_formats()) {
-    if (format->catalog_family() == catalog.family().name) return format->runnable_operators();
+    if (format->name() == format_name) return format->runnable_operators();
   }
   return {};
 }

@@ -16,6 +16,12 @@ const AttributeDefinition* OperatorDefinition::find_attribute(std::string_view a
   return found == attributes.end() ? nullptr : &*found;
 }
 
+bool OperatorDefinition::mentions(std::string_view text) const {
+  const auto holds = [&](std::string_view words) { return contains_ignoring_case(words, text); };
+  return holds(name) || holds(summary) || holds(name_of(category)) || std::ranges::any_of(aliases, holds) ||
+         std::ranges::any_of(attributes, holds, &AttributeDefinition::name);
+}
+
 const OperandDefinition* operand_at(std::span<const OperandDefinition> operands, std::size_t position,
                                     std::size_t count) {
   const auto variadic =

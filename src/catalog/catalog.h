@@ -64,6 +64,8 @@ struct OperatorDefinition {
 
   // By name or alias. Null if that version has no such attribute.
   const AttributeDefinition* find_attribute(std::string_view attribute, int version) const;
+  // For searching: whether its names, category, summary or attribute names hold the text, in any letter case.
+  bool mentions(std::string_view text) const;
 };
 
 // The definition of the operand at a position, when there are `count` in all. Null past the last.

@@ -208,6 +208,7 @@ Catalog load_catalog(std::string_view name) {
     const Literal json = parse_json(file.text());
     const Literal* listed = find_attribute(json.fields, "operators");
     if (listed == nullptr) fail_invalid(file.name, " lists no operators");
+    if (const Literal* facts = find_attribute(json.fields, "facts")) family.facts.append_range(facts->fields);
     const OperatorReader reader(family, family_json, json);
     for (const Literal& entry : listed->items) operators.push_back(reader.read(entry));
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <functional>
+#include <unordered_set>
 #include <utility>
 
 #include "core/error.h"
@@ -68,6 +69,13 @@ Text Model::add_text(std::string_view text) {
 
 void Model::report(Severity severity, NodeId node, std::string_view message) {
   add(Diagnostic{.severity = severity, .node = node, .message = add_text(message)});
+}
+
+void Model::drop_repeated_diagnostics() {
+  std::unordered_set<std::string> seen;
+  std::erase_if(array<Diagnostic>(), [&](const Diagnostic& item) {
+    return !seen.insert(concat(name_of(item.severity), item.node.index, " ", (*this)[item.message])).second;
+  });
 }
 
 void Model::set_shape(Value& value, Dims dims) {

@@ -58,6 +58,8 @@ class Model {
     return append_to(array<T>(), std::span(items));
   }
   void report(Severity severity, NodeId node, std::string_view message);
+  // Keeps the first of diagnostics that say the same of the same node.
+  void drop_repeated_diagnostics();
   // Negative dimensions become unknown_dim. Throws `over_limit` past limits::rank.
   void set_shape(Value& value, Dims dims);
 
