@@ -13,7 +13,8 @@ struct ExportReport {
   std::vector<Error> skipped;  // One for each constant that could not be read.
 };
 
-// Writes every constant, by its id and as it is stored, into a .npz. Throws if there are constants and none can be read.
+// Writes every constant, by its id and as it is stored, into a .npz. Throws if there are constants and none can be
+// read.
 ExportReport export_weights(const Document& document, ByteSink& sink);
 
 }  // namespace tl

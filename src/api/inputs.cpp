@@ -56,7 +56,8 @@ class InputSet {
       return;
     }
     std::vector<NamedTensor> arrays = read_npz(file);
-    if (!given.input.empty() && arrays.size() != 1) fail_usage("input ", given.input, " takes one array, not ", arrays.size());
+    if (!given.input.empty() && arrays.size() != 1)
+      fail_usage("input ", given.input, " takes one array, not ", arrays.size());
     for (auto& [name, tensor] : arrays) {
       // np.savez calls an array that was given no name "arr_0".
       const bool is_unnamed = arrays.size() == 1 && name == "arr_0" && inputs_.size() == 1;
@@ -82,7 +83,8 @@ class InputSet {
 
   std::string description_of(std::size_t position) const {
     const std::string_view layout = model_[model_[inputs_[position]].layout];
-    return concat("input ", id_of(position), " is ", type_text(types_[position]), layout.empty() ? "" : concat(" (", layout, ")"));
+    return concat("input ", id_of(position), " is ", type_text(types_[position]),
+                  layout.empty() ? "" : concat(" (", layout, ")"));
   }
 
   // Besides its id, an input answers to its other names and to that of the node that stands for it.
@@ -90,7 +92,8 @@ class InputSet {
     const auto is_name = [&](Text text) { return model_[text] == name; };
     return std::ranges::any_of(model_[model_[input].aliases], is_name) ||
            std::ranges::any_of(model_.nodes(), [&](const Node& node) {
-             return node.role == NodeRole::input && is_name(node.name) && std::ranges::contains(model_[node.outputs], input, &Port::value);
+             return node.role == NodeRole::input && is_name(node.name) &&
+                    std::ranges::contains(model_[node.outputs], input, &Port::value);
            });
   }
 
@@ -126,7 +129,8 @@ class InputSet {
       const bool are_whole = is_whole(dtype) && is_whole(tensor.dtype());
       if (!are_whole && !(is_real(dtype) && is_real(tensor.dtype()))) fail_usage(mismatch);
       Tensor converted = tensor.converted(dtype);
-      if (are_whole && converted.to_reals() != tensor.to_reals()) fail_usage(mismatch, ", with values outside that range");
+      if (are_whole && converted.to_reals() != tensor.to_reals())
+        fail_usage(mismatch, ", with values outside that range");
       tensor = std::move(converted);
     }
     given_[position] = std::move(tensor);
@@ -140,13 +144,16 @@ class InputSet {
     }
     const auto order = fitting_transpose(tensor.shape(), shape);
     if (!order) fail_usage(mismatch);
-    if (!options_.transpose) throw TransposeWouldFit(ErrorKind::usage, concat(mismatch, "; it would fit transposed to axes ", join(*order, ", ")));
+    if (!options_.transpose)
+      throw TransposeWouldFit(ErrorKind::usage,
+                              concat(mismatch, "; it would fit transposed to axes ", join(*order, ", ")));
     tensor = transposed(tensor, *order);
   }
 
   Tensor seed(std::size_t position) const {
     const auto& [dtype, stated] = types_[position];
-    if (!stated || dtype == DType::unknown) fail_usage("the model does not state the shape and type of input ", id_of(position), ": give it an array");
+    if (!stated || dtype == DType::unknown)
+      fail_usage("the model does not state the shape and type of input ", id_of(position), ": give it an array");
     Shape shape = *stated;
     std::ranges::replace(shape, unknown_dim, 1);
     return seeded_tensor(dtype, std::move(shape), options_.seed + (std::uint64_t{position} << 32U));

@@ -20,14 +20,19 @@ class Describer {
     record.add("graphs", list_of(model_.graphs(), [&](const Graph& item) { return graph(item); }));
     record.add_unless_empty("groups", list_of(model_.groups(), [&](const Group& item) { return group(item); }));
     for (const Listing& listing : model_.listings()) {
-      record.add(model_[listing.key], list_of(model_[listing.rows], [&](PackedAttributes row) { return attributes(row); }));
+      record.add(model_[listing.key],
+                 list_of(model_[listing.rows], [&](PackedAttributes row) { return attributes(row); }));
     }
     return record.add("diagnostics", diagnostics()).take();
   }
 
   Literal diagnostics() const {
     return list_of(model_.diagnostics(), [&](const Diagnostic& item) {
-      return Record().add("severity", name_of(item.severity)).add("node", id(item.node)).add("message", model_[item.message]).take();
+      return Record()
+          .add("severity", name_of(item.severity))
+          .add("node", id(item.node))
+          .add("message", model_[item.message])
+          .take();
     });
   }
 
@@ -60,7 +65,8 @@ class Describer {
     record.add("inputs", list_of(model_[node.inputs], operand)).add("outputs", list_of(model_[node.outputs], operand));
     record.add("attributes", attributes(node.attributes));
     record.add_unless_empty("annotations", attributes(node.annotations));
-    record.add_unless_empty("subgraphs", list_of(model_[node.subgraphs], [](GraphId item) { return Literal::of_integer(item.index); }));
+    record.add_unless_empty(
+        "subgraphs", list_of(model_[node.subgraphs], [](GraphId item) { return Literal::of_integer(item.index); }));
     return record.add_unless_empty("group", index(node.group)).take();
   }
 
@@ -70,7 +76,8 @@ class Describer {
     record.add("name", model_[value.id]).add("dtype", name_of(value.dtype));
     const auto dimension = [](std::int64_t dim) { return dim < 0 ? Literal() : Literal::of_integer(dim); };
     record.add("shape", value.has_rank ? list_of(model_[value.shape], dimension) : Literal());
-    record.add_unless_empty("aliases", list_of(model_[value.aliases], [&](Text alias) { return Literal::of_string(model_[alias]); }));
+    record.add_unless_empty(
+        "aliases", list_of(model_[value.aliases], [&](Text alias) { return Literal::of_string(model_[alias]); }));
     record.add_unless_empty("layout", Literal::of_string(model_[value.layout]));
     if (!value.quantization.scales.empty()) record.add("quantization", quantization(value.quantization));
     if (value.is_constant) record.add("constant", Literal::of_boolean(true));
@@ -83,7 +90,8 @@ class Describer {
     record.add("scale", list_of(model_[quantization.scales], Literal::of_float64));
     record.add("zero_point", Literal::of_integers(model_[quantization.zero_points]));
     record.add_unless_empty("offset", list_of(model_[quantization.offsets], Literal::of_float64));
-    return record.add("axis", quantization.scales.count > 1 ? Literal::of_integer(quantization.axis) : Literal()).take();
+    return record.add("axis", quantization.scales.count > 1 ? Literal::of_integer(quantization.axis) : Literal())
+        .take();
   }
 
   Literal group(const Group& group) const {

@@ -24,7 +24,8 @@ Literal describe_operand(const OperandDefinition& operand) {
 }
 
 Literal describe_attribute(const Catalog& catalog, const OperatorDefinition& op, const AttributeDefinition& attribute) {
-  const VersionSpan span{std::max(op.versions.since, attribute.versions.since), std::min(op.versions.until, attribute.versions.until)};
+  const VersionSpan span{std::max(op.versions.since, attribute.versions.since),
+                         std::min(op.versions.until, attribute.versions.until)};
   Record record;
   record.add("name", attribute.name).add("type", type_text(attribute.type));
   record.add("size", attribute.size ? Literal::of_integer(*attribute.size) : Literal());
@@ -48,7 +49,11 @@ std::vector<std::string> runnable_operators(const Catalog& catalog) {
 
 Literal describe_family(const Catalog& catalog) {
   const Catalog::Family& family = catalog.family();
-  return Record().add("family", family.name).add("title", family.title).add("versions", describe_versions(catalog, {})).take();
+  return Record()
+      .add("family", family.name)
+      .add("title", family.title)
+      .add("versions", describe_versions(catalog, {}))
+      .take();
 }
 
 Literal describe_operator(const Catalog& catalog, const OperatorDefinition& op, bool runs) {
@@ -57,7 +62,8 @@ Literal describe_operator(const Catalog& catalog, const OperatorDefinition& op, 
   record.add("versions", describe_versions(catalog, op.versions));
   record.add_unless_empty("aliases", list_of(op.aliases, Literal::of_string));
   record.add("inputs", list_of(op.inputs, describe_operand)).add("outputs", list_of(op.outputs, describe_operand));
-  record.add("attributes", list_of(op.attributes, [&](const auto& item) { return describe_attribute(catalog, op, item); }));
+  record.add("attributes",
+             list_of(op.attributes, [&](const auto& item) { return describe_attribute(catalog, op, item); }));
   record.add("runs", Literal::of_boolean(runs));
   const Literal* oracle = find_attribute(op.facts, "oracle");
   if (oracle == nullptr) oracle = find_attribute(catalog.family().facts, "oracle");

@@ -30,7 +30,9 @@ void print_support(const Model& model, const std::vector<NodeSupport>& support) 
     if (!item.row.empty()) rows.push_back({"", "", "", item.row});
   }
   print_table("Support", rows);
-  const auto count = [&](Verdict verdict) { return concat(std::ranges::count(support, verdict, &NodeSupport::verdict), " ", name_of(verdict)); };
+  const auto count = [&](Verdict verdict) {
+    return concat(std::ranges::count(support, verdict, &NodeSupport::verdict), " ", name_of(verdict));
+  };
   print_line(concat(count(Verdict::listed), ", ", count(Verdict::not_listed), ", ", count(Verdict::unknown)));
 }
 
@@ -44,7 +46,9 @@ ExitStatus check_command(const Arguments& arguments) {
   std::vector<NodeSupport> support;
   if (asks_support) support = support_of(model, document.catalog, open_paths({arguments.support}).model);
 
-  const auto count = [&](Severity severity) -> std::uint64_t { return std::ranges::count(model.diagnostics(), severity, &Diagnostic::severity); };
+  const auto count = [&](Severity severity) -> std::uint64_t {
+    return std::ranges::count(model.diagnostics(), severity, &Diagnostic::severity);
+  };
   if (arguments.json) {
     Record record;
     record.add("format", model[model.header.format]).add("version", model[model.header.version]);
@@ -56,7 +60,9 @@ ExitStatus check_command(const Arguments& arguments) {
     print_line(concat(counted(count(Severity::error), "error"), ", ", counted(count(Severity::warning), "warning")));
     if (asks_support) print_support(model, support);
   }
-  return count(Severity::error) > 0 || std::ranges::contains(support, Verdict::not_listed, &NodeSupport::verdict) ? findings : fine;
+  return count(Severity::error) > 0 || std::ranges::contains(support, Verdict::not_listed, &NodeSupport::verdict)
+             ? findings
+             : fine;
 }
 
 }  // namespace tl::cli

@@ -15,8 +15,11 @@ std::vector<Row> summary_rows(const Model& model) {
   const ModelHeader& header = model.header;
   std::vector<Row> rows{{"format", concat(model[header.title], " ", model[header.version])}};
   if (!header.name.empty()) rows.push_back({"name", std::string(model[header.name])});
-  if (!model.graphs().empty()) rows.push_back({"size", concat(counted(model.nodes().size(), "node"), " in ", counted(model.graphs().size(), "graph"))});
-  for (const Attribute& entry : model[header.metadata]) rows.push_back({entry.name, shortened(literal_text(entry.value), 100)});
+  if (!model.graphs().empty())
+    rows.push_back(
+        {"size", concat(counted(model.nodes().size(), "node"), " in ", counted(model.graphs().size(), "graph"))});
+  for (const Attribute& entry : model[header.metadata])
+    rows.push_back({entry.name, shortened(literal_text(entry.value), 100)});
   return rows;
 }
 
@@ -25,10 +28,12 @@ std::vector<Row> value_rows(const Model& model, Range<ValueId> values) {
   for (const ValueId id : model[values]) {
     if (!id) continue;
     const Value& value = model[id];
-    Row& row = rows.emplace_back(Row{std::string(model[value.id]), type_text(model.type_of(id)), std::string(model[value.layout])});
+    Row& row = rows.emplace_back(
+        Row{std::string(model[value.id]), type_text(model.type_of(id)), std::string(model[value.layout])});
     const Quantization& quantization = value.quantization;
     if (quantization.scales.empty()) continue;
-    row.push_back(concat("scale ", join(model[quantization.scales], ", "), "; zero point ", join(model[quantization.zero_points], ", ")));
+    row.push_back(concat("scale ", join(model[quantization.scales], ", "), "; zero point ",
+                         join(model[quantization.zero_points], ", ")));
   }
   return rows;
 }

@@ -14,7 +14,8 @@ Selection select(const Catalog& catalog, const Arguments& arguments) {
   const auto is_named = [&](std::string_view name) { return equal_ignoring_case(name, arguments.operator_name); };
   Selection selection;
   for (const OperatorDefinition& op : catalog.operators()) {
-    const bool is_wanted = arguments.operator_name.empty() || is_named(op.name) || std::ranges::any_of(op.aliases, is_named);
+    const bool is_wanted =
+        arguments.operator_name.empty() || is_named(op.name) || std::ranges::any_of(op.aliases, is_named);
     if (is_wanted && op.mentions(arguments.search)) selection.push_back(&op);
   }
   if (selection.empty() && !arguments.operator_name.empty()) {
@@ -26,7 +27,8 @@ Selection select(const Catalog& catalog, const Arguments& arguments) {
 std::string operands_text(const std::vector<OperandDefinition>& operands) {
   std::vector<std::string> names;
   names.reserve(operands.size());
-  for (const auto& [name, is_optional, is_variadic] : operands) names.push_back(concat(name, is_variadic ? "…" : "", is_optional ? " (optional)" : ""));
+  for (const auto& [name, is_optional, is_variadic] : operands)
+    names.push_back(concat(name, is_variadic ? "…" : "", is_optional ? " (optional)" : ""));
   return names.empty() ? "none" : join(names, ", ");
 }
 
@@ -41,7 +43,8 @@ void print_operator(const Catalog& catalog, const OperatorDefinition& op, bool r
   for (const AttributeDefinition& attribute : op.attributes) {
     std::string presence = attribute.is_required ? "required" : "optional";
     if (attribute.default_value) presence = concat("default ", literal_text(*attribute.default_value));
-    rows.push_back({attribute.name, concat(type_text(attribute.type), attribute.size ? concat(" of ", *attribute.size) : ""), presence,
+    rows.push_back({attribute.name,
+                    concat(type_text(attribute.type), attribute.size ? concat(" of ", *attribute.size) : ""), presence,
                     catalog.versions_text(attribute.versions), attribute.meaning});
     if (!attribute.allowed_values.empty()) {
       rows.push_back({"", "", "", "", concat("One of: ", literal_text(Literal::of_list(attribute.allowed_values)))});
@@ -76,17 +79,20 @@ Literal describe_operators(const Catalog& catalog, const Arguments& arguments) {
 
 ExitStatus ops_command(const Arguments& arguments) {
   std::vector<Catalog> catalogs;
-  for (const std::string& family : arguments.family.empty() ? catalog_families() : std::vector{lower_case(arguments.family)}) {
+  for (const std::string& family :
+       arguments.family.empty() ? catalog_families() : std::vector{lower_case(arguments.family)}) {
     catalogs.push_back(load_catalog(family));
   }
   if (arguments.json) {
-    Literal families = list_of(catalogs, [&](const Catalog& catalog) { return describe_operators(catalog, arguments); });
+    Literal families =
+        list_of(catalogs, [&](const Catalog& catalog) { return describe_operators(catalog, arguments); });
     print_json(arguments.family.empty() ? Record().add("families", std::move(families)).take() : families.items[0]);
   } else if (arguments.family.empty() && arguments.search.empty()) {
     std::vector<Row> rows;
     rows.reserve(catalogs.size());
     for (const Catalog& catalog : catalogs) {
-      rows.push_back({catalog.family().name, catalog.family().title, counted(catalog.operators().size(), "definition")});
+      rows.push_back(
+          {catalog.family().name, catalog.family().title, counted(catalog.operators().size(), "definition")});
     }
     print_table("", rows);
   } else {

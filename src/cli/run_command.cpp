@@ -27,10 +27,12 @@ std::vector<NamedTensor> inputs_of(const Model& model, const Arguments& argument
   std::vector<InputFile> files;
   files.reserve(arguments.inputs.size());
   for (const std::string& argument : arguments.inputs) files.push_back(input_file_of(argument));
-  PreparedInputs inputs = prepare_inputs(model, files, {arguments.seed, input_sizes_of(arguments), arguments.transpose});
+  PreparedInputs inputs =
+      prepare_inputs(model, files, {arguments.seed, input_sizes_of(arguments), arguments.transpose});
   for (const auto& [name, tensor] : inputs.tensors) {
     if (std::ranges::contains(inputs.seeded, name)) {
-      print_message(concat("input ", name, " was not given: it is ", type_text(tensor.type()), " of seeded values (seed ", arguments.seed, ")"));
+      print_message(concat("input ", name, " was not given: it is ", type_text(tensor.type()),
+                           " of seeded values (seed ", arguments.seed, ")"));
     }
   }
   return std::move(inputs.tensors);

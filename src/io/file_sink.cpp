@@ -12,7 +12,8 @@ namespace tl {
 FileSink::FileSink(std::string path) : path_(std::move(path)), draft_path_(path_ + ".partial") {
   // The move would replace a device or a pipe, not write to it.
   struct stat status{};
-  if (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) fail_usage("cannot write ", path_, ": it is not a regular file");
+  if (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
+    fail_usage("cannot write ", path_, ": it is not a regular file");
   file_ = std::fopen(draft_path_.c_str(), "wb");
   if (file_ == nullptr) fail_to_write();
 }
@@ -24,13 +25,15 @@ FileSink::~FileSink() {
 
 void FileSink::write(std::uint64_t offset, std::span<const std::byte> bytes) {
   if (bytes.empty()) return;
-  if (fseeko(file_, static_cast<off_t>(offset), SEEK_SET) != 0 || std::fwrite(bytes.data(), bytes.size(), 1, file_) != 1) {
+  if (fseeko(file_, static_cast<off_t>(offset), SEEK_SET) != 0 ||
+      std::fwrite(bytes.data(), bytes.size(), 1, file_) != 1) {
     fail_to_write();
   }
 }
 
 void FileSink::commit() {
-  if (std::fclose(std::exchange(file_, nullptr)) != 0 || std::rename(draft_path_.c_str(), path_.c_str()) != 0) fail_to_write();
+  if (std::fclose(std::exchange(file_, nullptr)) != 0 || std::rename(draft_path_.c_str(), path_.c_str()) != 0)
+    fail_to_write();
 }
 
 void FileSink::fail_to_write() const { fail_usage("cannot write ", path_, ": ", std::strerror(errno)); }

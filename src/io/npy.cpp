@@ -20,10 +20,23 @@ struct TypeCode {
 };
 
 constexpr auto type_codes = std::to_array<TypeCode>({
-    {"b1", DType::boolean}, {"i1", DType::int8}, {"i2", DType::int16}, {"i4", DType::int32}, {"i8", DType::int64},
-    {"u1", DType::uint8}, {"u2", DType::uint16}, {"u4", DType::uint32}, {"u8", DType::uint64}, {"f2", DType::float16},
-    {"f4", DType::float32}, {"f8", DType::float64}, {"c8", DType::complex64}, {"c16", DType::complex128},
-    {"V2", DType::bfloat16}, {"V1", DType::float8_e4m3fn}, {"f1", DType::float8_e5m2},
+    {"b1", DType::boolean},
+    {"i1", DType::int8},
+    {"i2", DType::int16},
+    {"i4", DType::int32},
+    {"i8", DType::int64},
+    {"u1", DType::uint8},
+    {"u2", DType::uint16},
+    {"u4", DType::uint32},
+    {"u8", DType::uint64},
+    {"f2", DType::float16},
+    {"f4", DType::float32},
+    {"f8", DType::float64},
+    {"c8", DType::complex64},
+    {"c16", DType::complex128},
+    {"V2", DType::bfloat16},
+    {"V1", DType::float8_e4m3fn},
+    {"f1", DType::float8_e5m2},
 });
 
 // The header is a Python dictionary with three known keys. This is what follows a key's colon.
@@ -49,7 +62,8 @@ Shape parse_shape(std::string_view tuple) {
     if (!dim || *dim < 0) fail_invalid("the .npy header has the shape (", shortened(tuple, 80), ")");
     shape.push_back(*dim);
   }
-  if (shape.size() > limits::rank) fail_over_limit("the array has rank ", shape.size(), "; the limit is ", limits::rank);
+  if (shape.size() > limits::rank)
+    fail_over_limit("the array has rank ", shape.size(), "; the limit is ", limits::rank);
   return shape;
 }
 
@@ -62,10 +76,12 @@ void swap_byte_order(Tensor& tensor) {
 Tensor parse_elements(std::string_view description, Shape shape, std::span<const std::byte> data) {
   const std::string_view code = description.substr(std::min(description.find_first_not_of("<>|="), description.size()));
   const auto found = std::ranges::find(type_codes, code, &TypeCode::code);
-  if (found == type_codes.end()) fail_unsupported("the array's type '", shortened(description, 40), "' is not a numeric one");
+  if (found == type_codes.end())
+    fail_unsupported("the array's type '", shortened(description, 40), "' is not a numeric one");
   const std::size_t size = tensor_byte_size(found->dtype, shape);
   if (data.size() < size) {
-    fail_invalid("the .npy file is cut off: ", type_text({found->dtype, shape}), " needs ", size, " bytes, but has ", data.size());
+    fail_invalid("the .npy file is cut off: ", type_text({found->dtype, shape}), " needs ", size, " bytes, but has ",
+                 data.size());
   }
   const auto elements = data.first(size);
   Tensor tensor(found->dtype, std::move(shape), Bytes(elements.begin(), elements.end()));
@@ -78,7 +94,8 @@ Bytes with_header(std::string_view description, Dims shape, std::span<const std:
                               shape.size() == 1 ? "," : "", "), }");
   const std::size_t fixed_size = magic.size() + 4;
   header.append(63 - (fixed_size + header.size()) % 64, ' ') += '\n';
-  const std::string head = concat(magic, '\1', '\0', static_cast<char>(header.size() & 0xFFU), static_cast<char>(header.size() >> 8U), header);
+  const std::string head = concat(magic, '\1', '\0', static_cast<char>(header.size() & 0xFFU),
+                                  static_cast<char>(header.size() >> 8U), header);
   Bytes file(head.size() + data.size());
   std::ranges::copy(data, std::ranges::copy(std::as_bytes(std::span(head)), file.begin()).out);
   return file;
@@ -111,7 +128,8 @@ Tensor read_npy(std::span<const std::byte> file) {
   const std::string_view header = as_text(rest.first(length));
   const std::string_view description = enclosed(after_key(header, "descr"), "'\"");
   Shape shape = parse_shape(enclosed(after_key(header, "shape"), ")"));
-  if (!after_key(header, "fortran_order").starts_with("True")) return parse_elements(description, std::move(shape), rest.subspan(length));
+  if (!after_key(header, "fortran_order").starts_with("True"))
+    return parse_elements(description, std::move(shape), rest.subspan(length));
 
   std::vector<std::size_t> reversal(shape.size());
   std::iota(reversal.rbegin(), reversal.rend(), 0);
@@ -124,7 +142,8 @@ Bytes write_npy(const Tensor& tensor) {
   if (widened(tensor.dtype()) != tensor.dtype()) return write_npy(tensor.converted(widened(tensor.dtype())));
   const auto found = std::ranges::find(type_codes, tensor.dtype(), &TypeCode::dtype);
   if (found == type_codes.end()) fail_unsupported("a tensor of unknown type cannot be saved");
-  return with_header(concat(element_size(tensor.dtype()) == 1 ? '|' : '<', found->code), tensor.shape(), tensor.bytes());
+  return with_header(concat(element_size(tensor.dtype()) == 1 ? '|' : '<', found->code), tensor.shape(),
+                     tensor.bytes());
 }
 
 }  // namespace tl

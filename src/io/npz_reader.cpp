@@ -40,12 +40,15 @@ std::vector<NamedTensor> read_npz(const ByteSource& file) {
     stream.require(index == 0 || unzGoToNextFile(archive.get()) == UNZ_OK);
     unz_file_info64 entry{};
     std::string name(0xFFFF, '\0');
-    stream.require(unzGetCurrentFileInfo64(archive.get(), &entry, name.data(), name.size(), nullptr, 0, nullptr, 0) == UNZ_OK);
+    stream.require(unzGetCurrentFileInfo64(archive.get(), &entry, name.data(), name.size(), nullptr, 0, nullptr, 0) ==
+                   UNZ_OK);
     name.resize(entry.size_filename);
     if (!name.ends_with(".npy")) continue;
-    if (entry.uncompressed_size > room) fail_over_limit("the arrays take more than ", byte_size_text(limits::decoded_file_bytes));
+    if (entry.uncompressed_size > room)
+      fail_over_limit("the arrays take more than ", byte_size_text(limits::decoded_file_bytes));
     room -= entry.uncompressed_size;
-    tensors.push_back({name.substr(0, name.size() - 4), read_npy(read_entry(archive.get(), stream, entry.uncompressed_size))});
+    tensors.push_back(
+        {name.substr(0, name.size() - 4), read_npy(read_entry(archive.get(), stream, entry.uncompressed_size))});
   }
   return tensors;
 }

@@ -15,7 +15,8 @@ std::string entry_name_of(std::string_view name) {
   constexpr std::size_t longest = 4096;
   std::string entry = shortened(printable(name), longest);
   for (const std::string_view climb : {"../", "..\\"}) {
-    for (std::size_t at = entry.find(climb); at != std::string::npos; at = entry.find(climb, at)) entry.replace(at, 2, "%2E%2E");
+    for (std::size_t at = entry.find(climb); at != std::string::npos; at = entry.find(climb, at))
+      entry.replace(at, 2, "%2E%2E");
   }
   return entry;
 }
@@ -48,12 +49,14 @@ void NpzWriter::add(std::string_view name, const Tensor& tensor) {
   // A fixed date, so that the same tensors give the same file.
   const zip_fileinfo details{.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
   constexpr uLong name_is_utf8 = 1U << 11U;
-  stream.require(zipOpenNewFileInZip4_64(archive, entry.c_str(), &details, nullptr, 0, nullptr, 0, nullptr, 0, 0, 0, 0, 0, 0,
-                                         nullptr, 0, 0, name_is_utf8, 0) == ZIP_OK);
+  stream.require(zipOpenNewFileInZip4_64(archive, entry.c_str(), &details, nullptr, 0, nullptr, 0, nullptr, 0, 0, 0, 0,
+                                         0, 0, nullptr, 0, 0, name_is_utf8, 0) == ZIP_OK);
   stream.require(zipWriteInFileInZip(archive, bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK);
   stream.require(zipCloseFileInZip(archive) == ZIP_OK);
 }
 
-void NpzWriter::finish() { state_->stream.require(zipClose(std::exchange(state_->archive, nullptr), nullptr) == ZIP_OK); }
+void NpzWriter::finish() {
+  state_->stream.require(zipClose(std::exchange(state_->archive, nullptr), nullptr) == ZIP_OK);
+}
 
 }  // namespace tl

@@ -12,7 +12,8 @@ ZipStream& stream_of(void* opaque) { return *static_cast<ZipStream*>(opaque); }
 uLong read(void* opaque, void* /*file*/, void* destination, uLong count) try {
   ZipStream& stream = stream_of(opaque);
   if (stream.position >= stream.size) return 0;
-  const Bytes bytes = stream.source->read(stream.position, std::min<std::uint64_t>(count, stream.size - stream.position));
+  const Bytes bytes =
+      stream.source->read(stream.position, std::min<std::uint64_t>(count, stream.size - stream.position));
   std::ranges::copy(bytes, static_cast<std::byte*>(destination));
   stream.position += bytes.size();
   return bytes.size();

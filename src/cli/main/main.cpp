@@ -27,7 +27,8 @@ class Parser {
     app_.require_subcommand(1);
     app_.footer("Exit status: 0 fine; 1 findings; 2 wrong call; 3 invalid file; 4 unsupported; 5 over a limit.");
 
-    CLI::App& inspect = add_model_command("inspect", "Show a file's format, inputs and outputs, operators and cost", inspect_command);
+    CLI::App& inspect =
+        add_model_command("inspect", "Show a file's format, inputs and outputs, operators and cost", inspect_command);
     add_shapes(inspect);
     add_json(inspect);
 
@@ -42,11 +43,15 @@ class Parser {
         ->allow_extra_args(false);
     run.add_option("--output", arguments_.output, "Save the outputs")->type_name("FILE.npz");
     run.add_flag("--capture", arguments_.capture, "Also keep every intermediate value");
-    run.add_flag("--transpose", arguments_.transpose, "Move an input's channels between first and last place to make it fit");
+    run.add_flag("--transpose", arguments_.transpose,
+                 "Move an input's channels between first and last place to make it fit");
     add_shapes(run);
     run.add_option("--seed", arguments_.seed, "For seeded inputs")->capture_default_str();
-    run.add_option("--memory-limit", arguments_.memory_limit, "Stop a run that needs more")->transform(CLI::AsSizeValue(true))->type_name("BYTES");
-    run.add_option("--loop-limit", arguments_.loop_limit, "Stop a run whose loops take more steps")->capture_default_str();
+    run.add_option("--memory-limit", arguments_.memory_limit, "Stop a run that needs more")
+        ->transform(CLI::AsSizeValue(true))
+        ->type_name("BYTES");
+    run.add_option("--loop-limit", arguments_.loop_limit, "Stop a run whose loops take more steps")
+        ->capture_default_str();
 
     CLI::App& weights = add_model_command("export", "Save all weights", export_command);
     weights.add_option("--output", arguments_.output, "Where to save them")->type_name("FILE.npz")->required();
@@ -54,7 +59,8 @@ class Parser {
     CLI::App& ops = add_command("ops", "Browse the operator catalogs", ops_command);
     ops.add_option("FAMILY", arguments_.family, "A family, as listed when it is left out");
     ops.add_option("OPERATOR", arguments_.operator_name, "One of its operators");
-    ops.add_option("--search", arguments_.search, "List the operators whose name, summary or attributes hold this text");
+    ops.add_option("--search", arguments_.search,
+                   "List the operators whose name, summary or attributes hold this text");
     add_json(ops);
   }
 
@@ -76,7 +82,8 @@ class Parser {
 
   CLI::App& add_model_command(const std::string& name, const std::string& summary, Command command) {
     CLI::App& app = add_command(name, summary, command);
-    app.add_option("FILE", arguments_.files, "The model; then any weights or notes that do not lie beside it")->required();
+    app.add_option("FILE", arguments_.files, "The model; then any weights or notes that do not lie beside it")
+        ->required();
     return app;
   }
 
