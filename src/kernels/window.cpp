@@ -4,6 +4,11 @@
 
 namespace tl::kernels {
 
+std::int64_t WindowAxis::taps_before(std::int64_t output_position, std::int64_t input_position) const {
+  const std::int64_t start = output_position * stride - pad_before;
+  return input_position <= start ? 0 : std::min((input_position - start - 1) / dilation + 1, kernel);
+}
+
 WindowCursor::WindowCursor(const Window& window) : window_(window) {
   for (std::size_t axis = 0; axis < position_.size(); ++axis) position_[axis] = window.axes[axis].output - 1;
 }
@@ -25,11 +30,10 @@ void WindowCursor::next() {
 void WindowCursor::place(std::size_t axis) {
   const WindowAxis& along = window_.axes[axis];
   const std::int64_t start = position_[axis] * along.stride - along.pad_before;
-  const auto taps_before = [&](std::int64_t position) {
-    return position <= start ? 0 : std::min((position - start - 1) / along.dilation + 1, along.kernel);
-  };
   const bool is_inside = start >= 0 && start + (along.kernel - 1) * along.dilation < along.input;
-  const TapRange range = is_inside ? TapRange{0, along.kernel} : TapRange{taps_before(0), taps_before(along.input)};
+  const TapRange range =
+      is_inside ? TapRange{0, along.kernel}
+                : TapRange{along.taps_before(position_[axis], 0), along.taps_before(position_[axis], along.input)};
   first_input_[axis] = range.first < range.end ? start + range.first * along.dilation : 0;
   are_taps_stale_ = are_taps_stale_ || range != ranges_[axis];
   ranges_[axis] = range;

@@ -17,6 +17,9 @@ struct WindowAxis {
   std::int64_t stride = 1;
   std::int64_t dilation = 1;
   std::int64_t pad_before = 0;
+
+  // How many taps of an output position lie before an input position.
+  std::int64_t taps_before(std::int64_t output_position, std::int64_t input_position) const;
 };
 
 struct Window {

@@ -1,0 +1,1 @@
+add_room(runtime USES core program kernels)

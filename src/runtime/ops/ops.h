@@ -1,0 +1,107 @@
+// The pure primitives. The shape rules have passed their operands, and at least one result has elements.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernels/elementwise.h"
+#include "program/primitive.h"
+#include "runtime/memory.h"
+#include "runtime/ops/elements.h"
+
+namespace tl::runtime {
+
+class Filter;
+using Tensors = std::vector<Tensor>;
+
+// A list in braces would copy them.
+template <class... Each>
+Tensors tensors_of(Each... each) {
+  Tensors tensors;
+  (tensors.push_back(std::move(each)), ...);
+  return tensors;
+}
+
+struct Call {
+  std::span<const Held> operands;
+  std::span<const TensorType> results;
+  kernels::Bounds<float> bounds;  // A fused clamp.
+  const Filter* filter;           // If set, it stands for the weights, their zero point and the bias.
+  bool reference;                 // Plain kernels only.
+
+  const Tensor& operator[](std::size_t index) const { return operands[index]->tensor; }
+  const Tensor* optional(std::size_t index) const {
+    return index < operands.size() && operands[index] ? &operands[index]->tensor : nullptr;
+  }
+  const TensorType& type() const { return results[0]; }
+  const Shape& shape() const { return *results[0].shape; }
+  // Whether the tuned float32 kernels serve the first operand.
+  bool is_tuned() const { return !reference && operands[0]->type.dtype == DType::float32; }
+};
+
+// unary.cpp
+Tensor evaluate(const prim::Unary& unary, const Call& call);
+Tensor evaluate(const prim::Clamp& clamp, const Call& call);
+// The bounds of a primitive that does to float32 what kernels::clamp_each does.
+std::optional<kernels::Bounds<float>> clamp_bounds(const Primitive& primitive);
+
+// binary.cpp
+Tensor evaluate(const prim::Binary& binary, const Call& call);
+Tensor evaluate(const prim::Select& select, const Call& call);
+std::optional<kernels::Arithmetic> tuned_arithmetic(const prim::Binary& binary);
+
+// convert.cpp
+Tensor evaluate(const prim::Convert& convert, const Call& call);
+
+// quantize.cpp
+Tensor evaluate(const prim::Rescale& rescale, const Call& call);
+Tensor evaluate(const prim::FakeQuantize& quantize, const Call& call);
+
+// convolution.cpp
+Tensor evaluate(const prim::Conv& conv, const Call& call);
+Tensor evaluate(const prim::ConvTranspose& conv, const Call& call);
+
+// matmul.cpp
+Tensor evaluate(const prim::MatMul& matmul, const Call& call);
+std::int64_t matrix_count(Dims shape);
+// One matrix of the right operand as a filter: [N, K].
+Tensor right_matrix(const prim::MatMul& matmul, const Tensor& right, std::int64_t index);
+
+// pool.cpp
+Tensors evaluate(const prim::Pool& pool, const Call& call);
+
+// resize.cpp
+Tensor evaluate(const prim::Resize& resize, const Call& call);
+Tensor evaluate(const prim::RationalResize& resize, const Call& call);
+
+// fourier.cpp
+Tensors evaluate(const prim::Fourier& fourier, const Call& call);
+
+// movement.cpp
+Tensor evaluate(const prim::ShapeOf& shape_of, const Call& call);
+Tensor evaluate(const prim::Reshape& reshape, const Call& call);
+Tensor evaluate(const prim::Transpose& transpose, const Call& call);
+Tensor evaluate(const prim::Slice& slice, const Call& call);
+Tensor evaluate(const prim::Concat& concat, const Call& call);
+Tensor evaluate(const prim::Pad& pad, const Call& call);
+Tensor evaluate(const prim::Broadcast& broadcast, const Call& call);
+Tensor evaluate(const prim::Tile& tile, const Call& call);
+Tensor evaluate(const prim::Range& range, const Call& call);
+
+// indexing.cpp
+Tensor evaluate(const prim::Gather& gather, const Call& call);
+Tensor evaluate(const prim::GatherElements& gather, const Call& call);
+Tensor evaluate(const prim::GatherNd& gather, const Call& call);
+Tensor evaluate(const prim::ScatterElements& scatter, const Call& call);
+Tensor evaluate(const prim::ScatterNd& scatter, const Call& call);
+Tensor evaluate(const prim::NonZero& non_zero, const Call& call);
+
+// reduce.cpp
+Tensor evaluate(const prim::Reduce& reduce, const Call& call);
+Tensor evaluate(const prim::ArgReduce& reduce, const Call& call);
+Tensor evaluate(const prim::CumulativeSum& sum, const Call& call);
+Tensors evaluate(const prim::TopK& top, const Call& call);
+Tensor evaluate(const prim::Softmax& softmax, const Call& call);
+
+}  // namespace tl::runtime

@@ -1,0 +1,28 @@
+// A Program with all the work done that does not depend on the inputs' elements.
+#pragma once
+
+#include <vector>
+
+#include "core/limits.h"
+#include "runtime/step.h"
+
+namespace tl::runtime {
+
+struct PlanOptions {
+  bool reference = false;  // Use the plain kernels only, and fuse nothing.
+  std::uint64_t memory_limit = limits::run_memory_bytes;
+  NameNode name_node;  // For errors.
+};
+
+// Dead instructions are gone, constant ones are folded, and weights are read and packed.
+struct Plan {
+  Plan(Program source, PlanOptions settings);
+
+  const Program program;
+  const PlanOptions options;
+  MemoryBudget budget;
+  HeldList constants;                     // For each variable; null where a run computes it.
+  std::vector<std::vector<Step>> blocks;  // The steps of each block.
+};
+
+}  // namespace tl::runtime

@@ -1,0 +1,75 @@
+#include "runtime/step.h"
+
+#include <algorithm>
+
+#include "program/shape_rules.h"
+#include "runtime/ops/ops.h"
+
+namespace tl::runtime {
+namespace {
+
+std::vector<TensorType> result_types(const Primitive& primitive, const HeldList& operands) {
+  std::vector<OperandFacts> facts(operands.size());
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (operands[i]) facts[i] = {.type = &operands[i]->type, .elements = &operands[i]->tensor};
+  }
+  return infer_types(primitive, facts);
+}
+
+void refuse_strings(const Primitive& primitive, const HeldList& operands) {
+  if (std::holds_alternative<prim::ShapeOf>(primitive) || std::holds_alternative<prim::Reshape>(primitive)) return;
+  for (const Held& operand : operands) {
+    if (operand && operand->type.dtype == DType::string) fail_unsupported("strings cannot be computed with");
+  }
+}
+
+Tensors as_tensors(Tensors tensors) { return tensors; }
+Tensors as_tensors(Tensor tensor) { return tensors_of(std::move(tensor)); }
+
+Tensors dispatch(const Primitive& primitive, const Call& call) {
+  return std::visit(
+      [&](const auto& parameters) -> Tensors {
+        if constexpr (requires { evaluate(parameters, call); }) {
+          return as_tensors(evaluate(parameters, call));
+        } else {
+          fail_unsupported(name_of(primitive), " cannot be run");
+        }
+      },
+      primitive);
+}
+
+}  // namespace
+
+bool is_pure(const Primitive& primitive) {
+  return !std::holds_alternative<prim::Branch>(primitive) && !std::holds_alternative<prim::While>(primitive) &&
+         !std::holds_alternative<prim::ReadState>(primitive) && !std::holds_alternative<prim::WriteState>(primitive) &&
+         !std::holds_alternative<prim::Require>(primitive);
+}
+
+HeldList evaluate_step(const Step& step, const HeldList& operands, MemoryBudget& budget, bool reference) {
+  const Primitive& primitive = step.instruction->primitive;
+  refuse_strings(primitive, operands);
+  // The rules run on the real operands each time, so a shape that a file states wrongly never reaches a kernel.
+  const std::vector<TensorType> types = result_types(primitive, operands);
+
+  std::uint64_t bytes = 0;
+  bool has_elements = false;
+  for (const TensorType& type : types) {
+    if (type.is_static()) bytes += tensor_byte_size(type.dtype, *type.shape);
+    has_elements = has_elements || !type.is_static() || element_count(*type.shape) > 0;
+  }
+  budget.require_room(bytes);
+
+  Tensors results;
+  if (has_elements) {
+    results =
+        dispatch(primitive, {operands, types, step.bounds, step.filter ? &step.filter->filter : nullptr, reference});
+  } else {
+    for (const TensorType& type : types) results.push_back(zeros(type));
+  }
+  HeldList held;
+  for (Tensor& result : results) held.push_back(hold(budget, std::move(result)));
+  return held;
+}
+
+}  // namespace tl::runtime
