@@ -1,1 +1,1 @@
-add_room(mslite USES formats)
+add_room(mslite USES formats flatbuffer)

@@ -1,23 +1,31 @@
 #include "formats/mslite/mslite_format.h"
 
-#include "core/error.h"
+#include "formats/mslite/check.h"
+#include "formats/mslite/container.h"
+#include "formats/mslite/decode.h"
+#include "formats/mslite/encodings.h"
 
 namespace tl {
 namespace {
 
-class UnreadFormat final : public Format {
+class MsliteFormat final : public Format {
  public:
   std::string_view name() const override { return "mslite"; }
-  Match sniff(const Probe& /*probe*/) const override { return Match::none; }
-  void decode(const Source& /*file*/, const FindFile& /*find_file*/, Document& /*document*/) const override {
-    fail_unsupported("this format has no decoder yet");
+  Match sniff(const Probe& probe) const override { return mslite::sniff_container(probe); }
+  void decode(const Source& file, const FindFile& find_file, Document& document) const override {
+    mslite::decode_model(file, find_file, document);
   }
+  Tensor read_constant(const Document& document, ValueId value) const override {
+    const bool is_dense = document.model[value].constant.encoding == 0;
+    return is_dense ? Format::read_constant(document, value) : mslite::read_encoded(document, value);
+  }
+  void check(Document& document) const override { mslite::check_model(document); }
 };
 
 }  // namespace
 
 const Format& mslite_format() {
-  static constexpr UnreadFormat format;
+  static constexpr MsliteFormat format;
   return format;
 }
 
