@@ -73,6 +73,8 @@ class NodeLowering {
   // `invalid` unless it has `count` entries.
   prim::Integers integers(std::string_view name, std::size_t count);
   GraphId graph(std::string_view name);
+  // For an operator of an old schema that is lowered as its successor. None of the new ones counts as read.
+  void replace_attributes(Attributes attributes);
 
   // n.choice<PadMode>("mode", {{"reflect", PadMode::reflect}, ...}). Case is ignored; another value is unsupported.
   template <class T>
@@ -164,6 +166,9 @@ class Lowering {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// As the file has it, whatever shape inference has added to the model since.
+TensorType stated_type(const Document& document, ValueId value);
 
 // For shapes and cost: reads no weights, and throws nothing that is the file's fault. A node that cannot be lowered
 // leaves its outputs as the file states them.

@@ -1,0 +1,97 @@
+#include "api/shapes.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "formats/lowering.h"
+
+namespace tl {
+namespace {
+
+bool is_named(const Model& model, const Value& value, std::string_view name) {
+  return model[value.id] == name || model[value.name] == name ||
+         std::ranges::any_of(model[value.aliases], [&](Text alias) { return model[alias] == name; });
+}
+
+InputType sized_input(const Document& document, const NamedShape& size) {
+  const Model& model = document.model;
+  const auto inputs = model.graphs().empty() ? std::span<const ValueId>() : model[model.graphs().front().inputs];
+  const auto input = std::ranges::find_if(inputs, [&](ValueId id) { return is_named(model, model[id], size.name); });
+  if (input == inputs.end()) fail_usage("the model has no input named ", size.name);
+  TensorType type = stated_type(document, *input);
+  if (!type.shape) return {*input, {type.dtype, size.shape}};
+  if (!are_compatible(*type.shape, size.shape)) {
+    fail_usage("input ", size.name, " has the shape ", shape_text(*type.shape), ", not ", shape_text(size.shape));
+  }
+  std::ranges::transform(*type.shape, size.shape, type.shape->begin(), std::ranges::max);
+  return {*input, type};
+}
+
+void set_type(Model& model, ValueId id, const TensorType& type) {
+  if (type.shape && model.type_of(id).shape != type.shape) model.set_shape(model[id], *type.shape);
+  model[id].dtype = type.dtype;
+  model[id].has_rank = type.shape.has_value();
+  if (!type.shape) model[id].shape = {};
+}
+
+void restore_stated_types(Document& document) {
+  for (const auto& [index, type] : std::exchange(document.types_before_inference, {})) {
+    set_type(document.model, {index}, type);
+    document.model[ValueId{index}].is_inferred = false;
+  }
+}
+
+// What the file states, completed by what was inferred.
+TensorType completed(const Value& value, TensorType type, const TensorType& inferred) {
+  if (type.dtype == DType::unknown && value.type_name.empty()) type.dtype = inferred.dtype;
+  if (!type.shape) type.shape = inferred.shape;
+  if (inferred.shape && are_compatible(*type.shape, *inferred.shape)) {
+    std::ranges::transform(*type.shape, *inferred.shape, type.shape->begin(), std::ranges::max);
+  }
+  return type;
+}
+
+void fill_types(Document& document, const Program& program) {
+  Model& model = document.model;
+  // A subgraph that is used twice may have other shapes each time; then the file's word stands.
+  std::vector<const TensorType*> inferred(model.values().size());
+  const TensorType conflicting;
+  for (const auto& [value, variable] : program.bindings) {
+    const TensorType*& type = inferred[value.index];
+    type = type == nullptr || *type == program[variable].type ? &program[variable].type : &conflicting;
+  }
+  for (std::uint32_t index = 0; index < inferred.size(); ++index) {
+    const ValueId id{index};
+    if (inferred[index] == nullptr || model[id].is_constant) continue;
+    const TensorType stated = model.type_of(id);
+    const TensorType type = completed(model[id], stated, *inferred[index]);
+    if (type == stated) continue;
+    document.types_before_inference.emplace(index, stated);
+    set_type(model, id, type);
+    model[id].is_inferred = true;
+  }
+}
+
+void report(Model& model, const std::vector<LoweringProblem>& problems) {
+  std::set<std::pair<NodeId, std::string>> reported;
+  for (const Diagnostic& diagnostic : model.diagnostics()) reported.emplace(diagnostic.node, model[diagnostic.message]);
+  for (const LoweringProblem& problem : problems) {
+    if (problem.kind != ErrorKind::invalid || !reported.emplace(problem.node, problem.cause).second) continue;
+    model.report(problem.severity, problem.node, problem.cause);
+  }
+}
+
+}  // namespace
+
+Program infer_shapes(Document& document, std::span<const NamedShape> input_sizes) {
+  std::vector<InputType> input_types;
+  for (const NamedShape& size : input_sizes) input_types.push_back(sized_input(document, size));
+  restore_stated_types(document);
+  LoweredModel lowered = lower_for_shapes(document, input_types);
+  fill_types(document, lowered.program);
+  report(document.model, lowered.problems);
+  return std::move(lowered.program);
+}
+
+}  // namespace tl
