@@ -19,6 +19,7 @@ struct SpatialIndex {
 
   std::vector<Entry> entries;  // The root is the last.
 
+  // Coordinates are not negative. An item whose bounds are all zero is left out.
   static SpatialIndex of(std::span<const Bounds> items);
 
   // Replaces `found` with the leaves that touch `area`. A branch no larger than `grain` stands in for its leaves.

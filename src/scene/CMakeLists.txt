@@ -1,0 +1,1 @@
+add_room(scene USES core layout)
