@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "program/scalar_arithmetic.h"
 #include "runtime/ops/integer_type.h"
 #include "runtime/ops/ops.h"
 
@@ -33,20 +34,6 @@ Tensor to_real(const Tensor& x, const TensorType& type, bool saturates) {
 }
 
 }  // namespace
-
-double rounded(double value, prim::Rounding rounding) {
-  switch (rounding) {
-    case prim::Rounding::half_even: return std::nearbyint(value);
-    case prim::Rounding::toward_zero: return std::trunc(value);
-    case prim::Rounding::floor: return std::floor(value);
-    case prim::Rounding::ceil: return std::ceil(value);
-    default: break;
-  }
-  const double nearest = std::nearbyint(value);
-  if (std::abs(value - nearest) != 0.5) return nearest;
-  const bool goes_up = rounding == prim::Rounding::half_up || (rounding == prim::Rounding::half_away && value > 0);
-  return goes_up ? std::ceil(value) : std::floor(value);
-}
 
 Tensor converted(const Tensor& x, const prim::Convert& convert) {
   const TensorType type{convert.to, x.shape()};

@@ -5,8 +5,6 @@
 
 namespace tl::runtime {
 
-double rounded(double value, prim::Rounding rounding);
-
 Tensor converted(const Tensor& x, const prim::Convert& convert);
 // Without a copy where it has that type already.
 Tensor converted(Tensor&& x, const prim::Convert& convert);

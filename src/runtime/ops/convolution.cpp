@@ -53,7 +53,7 @@ void convolve_phase(const prim::ConvTranspose& conv, const Call& call, const std
     cells.strides[axis] *= phase.window.output > 1 ? geometry[axis - 1].stride : 0;
   }
   const Filter filter({viewed(call[1], part_shape, part), call.optional(2), call.optional(4), conv.groups},
-                      call.reference);
+                      call.needs_plain_filter());
   const FilterUse use{{result.dtype(), cells_shape}, call.optional(3), conv.overflow};
   place(filter.apply(kernel_window(cells_shape.front(), windows), call[0], use), result, cells);
 }
@@ -67,7 +67,8 @@ Tensor evaluate(const prim::Conv& conv, const Call& call) {
       kernel_window(x.shape().front(), window_geometry(conv.window, spatial_axes(x.shape()), kernel));
   const FilterUse use{call.type(), call.optional(3), conv.overflow, call.bounds};
   if (call.filter) return call.filter->apply(window, x, use);
-  return Filter({call[1], call.optional(2), call.optional(4), conv.groups}, call.reference).apply(window, x, use);
+  return Filter({call[1], call.optional(2), call.optional(4), conv.groups}, call.needs_plain_filter())
+      .apply(window, x, use);
 }
 
 Tensor evaluate(const prim::ConvTranspose& conv, const Call& call) {

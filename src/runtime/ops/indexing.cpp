@@ -28,10 +28,6 @@ Integer resolved(Integer index, Integer size, prim::BadIndex rule) {
 
 // Of single elements: each index replaces one coordinate of its own position.
 Places element_places(const Tensor& x, const Tensor& indices, std::size_t axis, prim::BadIndex rule) {
-  for (std::size_t other = 0; other < x.shape().size(); ++other) {
-    if (other == axis || indices.shape()[other] <= x.shape()[other]) continue;
-    fail_invalid("indices of ", shape_text(indices.shape()), " do not fit data of ", shape_text(x.shape()));
-  }
   kernels::Strides strides = kernels::dense_strides(x.shape());
   const Integer axis_stride = std::exchange(strides[axis], 0);
   Places places = indices_of(indices);

@@ -39,7 +39,8 @@ Tensor right_matrix(const prim::MatMul& matmul, const Tensor& right, std::int64_
 Tensor evaluate(const prim::MatMul& matmul, const Call& call) {
   if (call.filter) return multiply_all_rows(matmul, call, *call.filter);
   const auto filter_at = [&](std::int64_t index) {
-    return Filter({.weights = right_matrix(matmul, call[1], index), .zero_point = call.optional(3)}, call.reference);
+    return Filter({.weights = right_matrix(matmul, call[1], index), .zero_point = call.optional(3)},
+                  call.needs_plain_filter());
   };
   if (matrix_count(call[1].shape()) == 1) return multiply_all_rows(matmul, call, filter_at(0));
 

@@ -73,7 +73,6 @@ Tensor evaluate(const prim::Concat& concat, const Call& call) {
 Tensor evaluate(const prim::Pad& pad, const Call& call) {
   const prim::Integers before = call[1].to_integers();
   if (pad.mode == prim::PadMode::constant) return pad_with_value(call, before);
-  if (call[0].size() == 0) fail_invalid("an empty tensor has no cells to pad with");
   Tensor result = take(call.operands[0]);
   for (std::size_t axis = 0; axis < before.size(); ++axis) {
     const std::int64_t size = result.shape()[axis];

@@ -36,6 +36,7 @@ struct Call {
   }
   const TensorType& type() const { return results[0]; }
   const Shape& shape() const { return *results[0].shape; }
+  bool needs_plain_filter() const { return reference || type().dtype == DType::float64; }
   // Whether the tuned float32 kernels serve the first operand.
   bool is_tuned() const { return !reference && operands[0]->type.dtype == DType::float32; }
 };

@@ -96,7 +96,6 @@ Tensor evaluate(const prim::Reduce& reduce, const Call& call) {
 
 Tensor evaluate(const prim::ArgReduce& reduce, const Call& call) {
   const Rows rows(call[0], {reduce.axis});
-  if (rows.length() == 0) fail_invalid("an empty axis has no largest or smallest element");
   return Tensor::of_integers(DType::int64, call.shape(), best_of_rows(rows, reduce));
 }
 

@@ -1,6 +1,7 @@
 // A resize is a filter along one axis after another: each output cell is a weighted sum of a few input cells.
 #include <cmath>
 
+#include "program/scalar_arithmetic.h"
 #include "runtime/ops/arrange.h"
 #include "runtime/ops/convert.h"
 #include "runtime/ops/integer_type.h"
@@ -164,14 +165,9 @@ Tensor rational_nearest(const Call& call) {
   return result;
 }
 
-void require_cells(const Tensor& x) {
-  if (x.size() == 0) fail_invalid("an empty tensor cannot be resized to one with elements");
-}
-
 }  // namespace
 
 Tensor evaluate(const prim::Resize& resize, const Call& call) {
-  require_cells(call[0]);
   const bool is_nearest = resize.mode == prim::ResizeMode::nearest;
   Tensor result = is_nearest ? take(call.operands[0]) : converted(call[0], {DType::float64});
   for (std::size_t i = 0; i < resize.axes.size(); ++i) {
@@ -189,7 +185,6 @@ Tensor evaluate(const prim::Resize& resize, const Call& call) {
 }
 
 Tensor evaluate(const prim::RationalResize& resize, const Call& call) {
-  require_cells(call[0]);
   const prim::Convert to_result{call.type().dtype};
   if (!resize.is_linear) return converted(rational_nearest(call), to_result);
   return converted(is_real(call[0].dtype()) ? rational_linear<double>(call) : rational_linear<Integer>(call),

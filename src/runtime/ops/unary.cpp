@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "runtime/ops/convert.h"
+#include "program/scalar_arithmetic.h"
 #include "runtime/ops/integer_type.h"
 #include "runtime/ops/ops.h"
 

@@ -1,0 +1,1 @@
+add_room_tests(runtime tl_runtime)
