@@ -1,1 +1,1 @@
-add_room(xmodel USES formats)
+add_room(xmodel USES formats LIBRARIES protozero)

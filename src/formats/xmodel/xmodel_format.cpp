@@ -1,23 +1,39 @@
 #include "formats/xmodel/xmodel_format.h"
 
 #include "core/error.h"
+#include "formats/xmodel/decode.h"
+#include "formats/xmodel/messages.h"
+#include "formats/xmodel/tensors.h"
 
 namespace tl {
 namespace {
 
-class UnreadFormat final : public Format {
+class XmodelFormat final : public Format {
  public:
   std::string_view name() const override { return "xmodel"; }
-  Match sniff(const Probe& /*probe*/) const override { return Match::none; }
-  void decode(const Source& /*file*/, const FindFile& /*find_file*/, Document& /*document*/) const override {
-    fail_unsupported("this format has no decoder yet");
+
+  Match sniff(const Probe& probe) const override {
+    return xmodel::starts_like_graph(probe.head) ? Match::plausible : Match::none;
+  }
+
+  void decode(const Source& file, const FindFile& /*find_file*/, Document& document) const override {
+    xmodel::decode(file, document);
+  }
+
+  Tensor read_constant(const Document& document, ValueId value) const override {
+    if (document.model[value].constant.encoding == xmodel::compiled_away) {
+      fail_unsupported(
+          "the compiler has moved these weights into the DPU's own layout; the quantiser's output "
+          "(*_int.xmodel) has them");
+    }
+    return Format::read_constant(document, value);
   }
 };
 
 }  // namespace
 
 const Format& xmodel_format() {
-  static constexpr UnreadFormat format;
+  static constexpr XmodelFormat format;
   return format;
 }
 
