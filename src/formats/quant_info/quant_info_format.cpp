@@ -1,23 +1,108 @@
 #include "formats/quant_info/quant_info_format.h"
 
+#include <cmath>
+#include <utility>
+
 #include "core/error.h"
+#include "core/literal_json.h"
+#include "formats/json_probe.h"
+#include "formats/quant_info/annotate.h"
 
 namespace tl {
 namespace {
 
-class UnreadFormat final : public Format {
+using Kind = Literal::Kind;
+
+bool is_section(std::string_view key) { return key == "param" || key == "output" || key == "input"; }
+
+bool is_small_integer(const Literal& value) {
+  constexpr std::int64_t widest = 64;
+  return value.kind == Kind::integer && value.integer >= -widest && value.integer <= widest;
+}
+
+// A setting is [bit width, fix point], either of which is null before calibration. Other schemes store more.
+void describe(const Literal& setting, Attributes& row) {
+  const std::vector<Literal>& items = setting.items;
+  if (!items.empty() && items[0].kind != Kind::none) row.push_back({"bit_width", items[0]});
+  if (items.size() == 2 && is_small_integer(items[0]) && is_small_integer(items[1])) {
+    const double step = std::ldexp(1.0, -static_cast<int>(items[1].integer));
+    const double limit = std::ldexp(step, static_cast<int>(items[0].integer) - 1);
+    row.push_back({"fix_point", items[1]});
+    row.push_back({"step", Literal::of_float64(step)});
+    row.push_back({"range", Literal::of_list({Literal::of_float64(-limit), Literal::of_float64(limit - step)})});
+  } else if (setting.kind != Kind::none) {
+    row.push_back({"stored", setting});
+  }
+}
+
+void add_rows(std::string_view section, const Attribute& entry, Model& model, std::vector<PackedAttributes>& rows) {
+  // Release 1.4 has one bare pair, later ones a list of pairs.
+  const std::vector<Literal>& items = entry.value.items;
+  const bool is_list_of_pairs =
+      !items.empty() &&
+      (items.front().kind == Kind::list || (items.front().kind == Kind::none && items.back().kind != Kind::integer));
+  const auto settings = is_list_of_pairs ? std::span(items) : std::span(&entry.value, 1);
+  for (std::size_t position = 0; position < settings.size(); ++position) {
+    Attributes row{{"name", Literal::of_string(entry.name)}, {"kind", Literal::of_string(section)}};
+    if (settings.size() > 1) row.push_back({"position", Literal::of_unsigned(position)});
+    describe(settings[position], row);
+    rows.push_back(model.add_attributes(row));
+  }
+}
+
+class QuantInfoFormat final : public Format {
  public:
   std::string_view name() const override { return "quant-info"; }
-  Match sniff(const Probe& /*probe*/) const override { return Match::none; }
-  void decode(const Source& /*file*/, const FindFile& /*find_file*/, Document& /*document*/) const override {
-    fail_unsupported("this format has no decoder yet");
+
+  Match sniff(const Probe& probe) const override {
+    // The parameters of a large network fill the head, and then their names must do.
+    const bool has_names = probe.head.size() < probe.file.size() && probe.head.contains("::");
+    const bool matches = has_json_key(probe.head, "param") && (has_json_key(probe.head, "output") || has_names);
+    return matches ? Match::plausible : Match::none;
+  }
+
+  void decode(const Source& file, const FindFile& /*find_file*/, Document& document) const override {
+    document.add_source(file->name(), file);
+    Model& model = document.model;
+    const Literal json = parse_json(as_text(file->read_all()));
+    const Literal* parameters = find_attribute(json.fields, "param");
+    if (parameters == nullptr || parameters->kind != Kind::map) {
+      fail_invalid("this JSON is not a quant_info.json: it has no object `param` at its top");
+    }
+    std::vector<PackedAttributes> rows;
+    Attributes metadata;
+    for (const Attribute& field : json.fields) {
+      if (!is_section(field.name)) {
+        metadata.push_back(field);
+        continue;
+      }
+      for (const Attribute& entry : field.value.fields) add_rows(field.name, entry, model, rows);
+    }
+    std::vector<Text> columns;
+    for (const std::string_view column : {"name", "kind", "bit_width", "fix_point", "step", "range"}) {
+      columns.push_back(model.add_text(column));
+    }
+    model.add(Listing{.key = model.add_text("quantization"),
+                      .title = model.add_text("Quantisation settings"),
+                      .columns = model.add_range(columns),
+                      .rows = model.add_range(rows)});
+    const Literal* version = find_attribute(metadata, "version");
+    model.header = {.title = model.add_text("Vitis AI quant_info"),
+                    .version = model.add_text(version != nullptr ? literal_text(*version) : ""),
+                    .metadata = model.add_attributes(metadata)};
+  }
+
+  bool annotate(const Document& notes, Model& model) const override {
+    if (model.graphs().empty()) return false;
+    quant_info::annotate(notes.model, model);
+    return true;
   }
 };
 
 }  // namespace
 
 const Format& quant_info_format() {
-  static constexpr UnreadFormat format;
+  static constexpr QuantInfoFormat format;
   return format;
 }
 
