@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -29,7 +30,7 @@ struct OperatorMessage {
   Attributes attributes;
   std::string_view data;  // All bytes of the attribute `data`.
   std::vector<Argument> arguments;
-  TensorMessage output;
+  std::optional<TensorMessage> output;
 };
 
 struct SubgraphMessage {

@@ -31,7 +31,7 @@ std::string type_name_of(const TensorMessage& tensor) {
 // 2^-fix_point. The fix point is on the tensor, or else on the operator that quantises it.
 std::optional<double> step_of(const OperatorMessage& op) {
   constexpr std::int64_t widest = 1000;
-  const Literal* fix_point = integer_attribute(op.output.attributes, "fix_point");
+  const Literal* fix_point = integer_attribute(op.output->attributes, "fix_point");
   if (fix_point == nullptr) fix_point = integer_attribute(op.attributes, "fix_point");
   if (fix_point == nullptr || fix_point->integer < -widest || fix_point->integer > widest) return std::nullopt;
   return std::ldexp(1.0, -static_cast<int>(fix_point->integer));
@@ -51,7 +51,8 @@ DType dtype_spelled(std::string_view name) {
 }
 
 Value output_of(const OperatorMessage& op, Model& model) {
-  const TensorMessage& tensor = op.output;
+  if (!op.output) return {.name = model.add_text(op.name)};
+  const TensorMessage& tensor = *op.output;
   const std::string type_name = type_name_of(tensor);
   Value value{.name = model.add_text(tensor.name.empty() ? op.name : tensor.name), .dtype = dtype_spelled(type_name)};
   if (!tensor.name.empty() && tensor.name != op.name) value.aliases = model.add_range<Text>({model.add_text(op.name)});

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "formats/xmodel/decode.h"
+#include "formats/xmodel/lower/lower.h"
 #include "formats/xmodel/messages.h"
 #include "formats/xmodel/tensors.h"
 
@@ -28,6 +29,9 @@ class XmodelFormat final : public Format {
     }
     return Format::read_constant(document, value);
   }
+
+  void lower(const Document& document, Lowering& lowering) const override { xmodel::lower(document, lowering); }
+  std::vector<std::string> runnable_operators() const override { return xmodel::runnable_operators(); }
 };
 
 }  // namespace
