@@ -28,7 +28,8 @@ void lower_node(NodeLowering& n, std::span<const Rule> rules) {
   ignore_notes(n);
   if (const auto rule = std::ranges::find(rules, n.type(), &Rule::type); rule != rules.end()) {
     n.set_output(rule->lower(n));
-  } else if (n.lowering.purpose() == LoweringPurpose::shapes && n.type().ends_with("d-fix") && n.type().contains("conv")) {
+  } else if (n.lowering.purpose() == LoweringPurpose::shapes && n.type().ends_with("d-fix") &&
+             n.type().contains("conv")) {
     n.set_output(outline_fixed_convolution(n));
   } else {
     n.refuse_operator();

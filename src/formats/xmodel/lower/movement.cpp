@@ -43,7 +43,8 @@ Var lower_strided_slice(NodeLowering& n) {
 double fill_value(NodeLowering& n, const prim::Integers& paddings) {
   const std::vector<double> values = n.reals("constant_values");
   if (values.size() <= 1) return values.empty() ? 0 : values.front();
-  if (values.size() != paddings.size()) fail_invalid("it has ", values.size(), " constant_values for ", paddings.size(), " paddings");
+  if (values.size() != paddings.size())
+    fail_invalid("it has ", values.size(), " constant_values for ", paddings.size(), " paddings");
   std::optional<double> value;
   for (std::size_t side = 0; side < paddings.size(); ++side) {
     if (paddings[side] == 0) continue;
@@ -62,7 +63,8 @@ Var lower_pad(NodeLowering& n) {
   const auto mode = n.choice<PadMode>(
       "mode", {{"CONSTANT", PadMode::constant}, {"REFLECT", PadMode::reflect}, {"SYMMETRIC", PadMode::symmetric}});
   n.ignore({"constant_values"});
-  return n.b.pad(x, sides[0], sides[1], mode, mode == PadMode::constant ? n.b.scalar_like(x, fill_value(n, paddings)) : Var{});
+  return n.b.pad(x, sides[0], sides[1], mode,
+                 mode == PadMode::constant ? n.b.scalar_like(x, fill_value(n, paddings)) : Var{});
 }
 
 Var lower_pixel_shuffle(NodeLowering& n) {
@@ -79,7 +81,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"pad", lower_pad},
     {"pixel-shuffle", lower_pixel_shuffle},
     {"squeeze", [](NodeLowering& n) { return squeeze(n.b, n.input("input"), n.integers("axis")); }},
-    {"flatten", [](NodeLowering& n) { return flatten(n.b, n.input("input"), n.integer("start_axis"), n.integer("end_axis")); }},
+    {"flatten",
+     [](NodeLowering& n) { return flatten(n.b, n.input("input"), n.integer("start_axis"), n.integer("end_axis")); }},
     {"transpose", [](NodeLowering& n) { return n.b.transpose(n.input("input"), n.integers("order")); }},
     {"concat", [](NodeLowering& n) { return n.b.concat(n.inputs("input"), n.integer("axis")); }},
 });

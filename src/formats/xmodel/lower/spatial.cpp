@@ -39,7 +39,9 @@ Shape shape_for_window(NodeLowering& n, Var x) {
 PadMode pad_mode_of(NodeLowering& n) {
   // The compiler writes out all of the padding, and leaves the mode as it was.
   if (n.type().ends_with("-fix")) return PadMode::floor;
-  return n.choice<PadMode>("pad_mode", {{"FLOOR", PadMode::floor}, {"CEIL", PadMode::ceil}, {"SAME", PadMode::same}, {"VALID", PadMode::valid}});
+  return n.choice<PadMode>(
+      "pad_mode",
+      {{"FLOOR", PadMode::floor}, {"CEIL", PadMode::ceil}, {"SAME", PadMode::same}, {"VALID", PadMode::valid}});
 }
 
 prim::Window stated_window(NodeLowering& n, std::size_t count) {
@@ -60,8 +62,10 @@ prim::Window window_of(NodeLowering& n, Dims input, Dims kernel) {
   if (mode == PadMode::ceil) window.rounding = prim::WindowRounding::ceil;
   if (mode != PadMode::same) return window;
   Shape padded(input.begin(), input.end());
-  for (std::size_t i = 0; i < padded.size(); ++i) padded[i] = checked_add(padded[i], checked_add(window.pads_before[i], window.pads_after[i]));
-  const auto axes = window_geometry({window.strides, window.dilations, {}, {}, prim::Padding::same_upper}, padded, kernel);
+  for (std::size_t i = 0; i < padded.size(); ++i)
+    padded[i] = checked_add(padded[i], checked_add(window.pads_before[i], window.pads_after[i]));
+  const auto axes =
+      window_geometry({window.strides, window.dilations, {}, {}, prim::Padding::same_upper}, padded, kernel);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     window.pads_before[i] += axes[i].pad_before;
     window.pads_after[i] += axes[i].pad_after;
@@ -77,7 +81,8 @@ prim::Window transposed_window_of(NodeLowering& n, Dims kernel) {
     if (window.pads_before[i] != 0 || window.pads_after[i] != 0 || window.dilations[i] != 1) {
       fail_unsupported("XIR does not say where pads or a dilation go with the pad_mode ", n.text("pad_mode"));
     }
-    const std::int64_t surplus = mode == PadMode::same ? checked_add(kernel[i] - 1, 1 - std::max<std::int64_t>(window.strides[i], 1)) : 0;
+    const std::int64_t surplus =
+        mode == PadMode::same ? checked_add(kernel[i] - 1, 1 - std::max<std::int64_t>(window.strides[i], 1)) : 0;
     window.pads_before[i] = std::max<std::int64_t>(surplus, 0) / 2;
     window.pads_after[i] = surplus - window.pads_before[i];
   }
@@ -110,7 +115,9 @@ Var convolve(NodeLowering& n, Var x, Var weights, Var bias) {
   return n.b.emit(prim::ConvTranspose{transposed_window_of(n, kernel), groups}, {x, unflipped, bias});
 }
 
-Var lower_convolution(NodeLowering& n) { return convolve(n, n.input("input"), n.input("weights"), n.optional_input("bias")); }
+Var lower_convolution(NodeLowering& n) {
+  return convolve(n, n.input("input"), n.input("weights"), n.optional_input("bias"));
+}
 
 prim::Pool pool_of(NodeLowering& n, prim::PoolOp op) {
   const Shape input = spatial_part(shape_for_window(n, n.input("input")));
@@ -153,7 +160,8 @@ Integers resized_sizes(NodeLowering& n, Dims input) {
   if (scales.size() != input.size()) fail_invalid("it needs a size, or a scale for each of ", input.size(), " axes");
   // In float32, as XIR does: 1/12 of 360 is then 30.
   std::vector<double> sizes;
-  for (std::size_t i = 0; i < input.size(); ++i) sizes.push_back(static_cast<float>(input[i]) * static_cast<float>(scales[i]));
+  for (std::size_t i = 0; i < input.size(); ++i)
+    sizes.push_back(static_cast<float>(input[i]) * static_cast<float>(scales[i]));
   return Tensor::of_reals(DType::int32, {std::ssize(sizes)}, sizes).to_integers();
 }
 
@@ -162,10 +170,13 @@ Var lower_resize(NodeLowering& n) {
   using prim::Coordinates;
   using prim::ResizeMode;
   const Var x = n.input("input");
-  if (n.b.rank(x) != 4 && n.b.rank(x) != 5) fail_invalid("it needs an image or a volume, not ", shape_text(n.b.dims(x)));
+  if (n.b.rank(x) != 4 && n.b.rank(x) != 5)
+    fail_invalid("it needs an image or a volume, not ", shape_text(n.b.dims(x)));
   const Shape input = spatial_part(n.b.static_shape(x));
-  prim::Resize resize{.axes = spatial_axes(input.size()), .coordinates = Coordinates::asymmetric, .nearest = prim::Rounding::floor};
-  resize.mode = n.choice<ResizeMode>("mode", {{"NEAREST", ResizeMode::nearest}, {"BILINEAR", ResizeMode::linear}, {"TRILINEAR", ResizeMode::linear}});
+  prim::Resize resize{
+      .axes = spatial_axes(input.size()), .coordinates = Coordinates::asymmetric, .nearest = prim::Rounding::floor};
+  resize.mode = n.choice<ResizeMode>(
+      "mode", {{"NEAREST", ResizeMode::nearest}, {"BILINEAR", ResizeMode::linear}, {"TRILINEAR", ResizeMode::linear}});
   const bool has_half_pixels = n.boolean("half_pixel_centers", false);
   if (n.boolean("align_corners", false)) {
     if (has_half_pixels) fail_unsupported("XIR does not say what align_corners does with half_pixel_centers");
