@@ -104,7 +104,7 @@ def test_voxel_net_layer_by_layer_around_its_custom_operator(tmp_path):
     assert "PPScatterV2" in tensorloupe("run", path, status=4).stderr
     ops = wire.read(path.read_bytes())
     shapes = {op.name: (1, 40, *op.shape[2:]) for op in ops if op.type == "data"}
-    shapes |= {op.name: (1, 32, 24, op.shape[3]) for op in ops if op.type == "PPScatterV2"}
+    shapes |= {op.name: (1, op.shape[1], 32, 24) for op in ops if op.type == "PPScatterV2"}
     path, ops = rebuilt(ops, shapes, tmp_path)
     assert_layers_agree(path, ops, seeded_inputs(ops))
 
