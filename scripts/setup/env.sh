@@ -18,3 +18,12 @@ build_preset() {
   [ -e "$ROOT/build/$preset/build.ninja" ] || cmake -S "$ROOT" --preset "$preset" --log-level=WARNING >&2
   cmake --build "$ROOT/build/$preset" ${1:+--target "$@"} >&2
 }
+
+# Leaves build/site and build/npm.
+build_site() {
+  use_node_packages
+  say "Building for WebAssembly (the first time takes several minutes)"
+  build_preset wasm products
+  say "Bundling the page"
+  (cd "$ROOT" && node scripts/bundle.ts)
+}

@@ -1,0 +1,75 @@
+"""Runs clang-tidy on each of our source files that has changed since it last passed. Both presets must be built."""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PASSED = Path(os.environ["CACHE"]) / "clang-tidy"
+
+
+@dataclass(frozen=True)
+class Unit:
+    source: Path
+    flags: list[str]
+
+
+def units_of(preset: str, extra_flags: list[str]) -> dict[Path, Unit]:
+    units = {}
+    for entry in json.loads((ROOT / "build" / preset / "compile_commands.json").read_text()):
+        source = Path(entry["file"])
+        if source.is_relative_to(ROOT / "src") or source.is_relative_to(ROOT / "tests"):
+            words = shlex.split(entry["command"])
+            units[source] = Unit(source, words[1 : words.index("-o")] + extra_flags)
+    return units
+
+
+def our_files(source: Path) -> set[Path]:
+    """The source, and those of our headers that it includes, directly or not."""
+    found, waiting = {source}, [source]
+    while waiting:
+        path = waiting.pop()
+        for name in re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE):
+            headers = {folder / name for folder in (ROOT / "src", ROOT / "tests", path.parent)} - found
+            waiting += [header for header in headers if header.exists()]
+            found.update(waiting)
+    return found
+
+
+def complaints_about(unit: Unit) -> str:
+    digest = hashlib.sha256()
+    for path in sorted({ROOT / ".clang-tidy", ROOT / "scripts" / "setup" / "toolchain.yml", *our_files(unit.source)}):
+        digest.update(path.read_bytes())
+    stamp = PASSED / digest.hexdigest()
+    if stamp.exists():
+        return ""
+    command = ["clang-tidy", "--quiet", str(unit.source), "--", *unit.flags]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        return done.stdout or done.stderr
+    stamp.touch()
+    return ""
+
+
+def main() -> int:
+    PASSED.mkdir(parents=True, exist_ok=True)
+    emscripten_flags = subprocess.check_output(["em++", "--cflags", "-fwasm-exceptions", "-Wno-version-check"], text=True)
+    # The viewer and the bindings build only for wasm; the rest is checked as it is built natively.
+    units = units_of("wasm", [*shlex.split(emscripten_flags), "-Wno-unknown-warning-option"]) | units_of("sanitize", [])
+    failures = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for complaints in filter(None, pool.map(complaints_about, units.values())):
+            print(complaints, flush=True)
+            failures += 1
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
