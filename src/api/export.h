@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/cost.h"
 #include "core/error.h"
 #include "formats/document.h"
 #include "io/byte_sink.h"
@@ -16,5 +17,8 @@ struct ExportReport {
 // Writes every constant, by its id and as it is stored, into a .npz. Throws if there are constants and none can be
 // read.
 ExportReport export_weights(const Document& document, ByteSink& sink);
+
+// A row for each operator. A figure that is not known in full is an empty cell.
+std::string cost_csv(const Model& model, const ModelCost& cost);
 
 }  // namespace tl

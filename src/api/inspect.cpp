@@ -8,39 +8,38 @@
 namespace tl {
 namespace {
 
+Literal describe_cost(const Cost& cost) {
+  Record record;
+  for (const CostColumn& column : cost_columns) {
+    const Figure figure = cost.*column.figure;
+    record.add(column.key, figure.is_complete ? Literal::of_unsigned(figure.amount) : Literal());
+  }
+  return record.take();
+}
+
 class Describer {
  public:
-  explicit Describer(const Model& model) : model_(model) {}
+  Describer(const Model& model, const ModelCost& cost) : model_(model), cost_(cost) {}
 
   Literal model() const {
     const ModelHeader& header = model_.header;
     Record record;
     record.add("format", model_[header.format]).add("version", model_[header.version]).add("name", model_[header.name]);
     record.add("metadata", attributes(header.metadata));
+    if (!model_.graphs().empty()) record.add("cost", describe_cost(cost_.total));
     record.add("graphs", list_of(model_.graphs(), [&](const Graph& item) { return graph(item); }));
     record.add_unless_empty("groups", list_of(model_.groups(), [&](const Group& item) { return group(item); }));
     for (const Listing& listing : model_.listings()) {
       record.add(model_[listing.key],
                  list_of(model_[listing.rows], [&](PackedAttributes row) { return attributes(row); }));
     }
-    return record.add("diagnostics", diagnostics()).take();
-  }
-
-  Literal diagnostics() const {
-    return list_of(model_.diagnostics(), [&](const Diagnostic& item) {
-      return Record()
-          .add("severity", name_of(item.severity))
-          .add("node", id(item.node))
-          .add("message", model_[item.message])
-          .take();
-    });
+    return record.add("diagnostics", describe_diagnostics(model_)).take();
   }
 
  private:
   Literal attributes(PackedAttributes packed) const { return Literal::of_map(model_[packed]); }
 
-  template <class T>
-  Literal id(Id<T> record) const {
+  Literal id(ValueId record) const {
     return record ? Literal::of_string(model_[model_[record].id]) : Literal();
   }
 
@@ -52,18 +51,19 @@ class Describer {
     record.add("name", model_[graph.name]);
     record.add("inputs", list_of(model_[graph.inputs], describe_value));
     record.add("outputs", list_of(model_[graph.outputs], describe_value));
-    record.add("nodes", list_of(model_[graph.nodes], [&](NodeId item) { return node(model_[item]); }));
+    record.add("nodes", list_of(model_[graph.nodes], [&](NodeId item) { return node(item); }));
     record.add("values", list_of(values_of(model_, graph), describe_value));
     return record.add_unless_empty("annotations", attributes(graph.annotations)).take();
   }
 
-  Literal node(const Node& node) const {
+  Literal node(NodeId node_id) const {
+    const Node& node = model_[node_id];
     const auto operand = [&](const Port& port) { return id(port.value); };
     Record record;
     record.add("id", model_[node.id]).add("name", model_[node.name]).add("type", model_[node.type]);
     record.add_unless_empty("version", Literal::of_string(model_[node.version]));
     record.add("inputs", list_of(model_[node.inputs], operand)).add("outputs", list_of(model_[node.outputs], operand));
-    record.add("attributes", attributes(node.attributes));
+    record.add("attributes", attributes(node.attributes)).add("cost", describe_cost(cost_.nodes[node_id.index]));
     record.add_unless_empty("annotations", attributes(node.annotations));
     record.add_unless_empty(
         "subgraphs", list_of(model_[node.subgraphs], [](GraphId item) { return Literal::of_integer(item.index); }));
@@ -102,12 +102,20 @@ class Describer {
   }
 
   const Model& model_;
+  const ModelCost& cost_;
 };
 
 }  // namespace
 
-Literal describe_model(const Model& model) { return Describer(model).model(); }
+Literal describe_model(const Model& model, const ModelCost& cost) { return Describer(model, cost).model(); }
 
-Literal describe_diagnostics(const Model& model) { return Describer(model).diagnostics(); }
+Literal describe_diagnostics(const Model& model) {
+  return list_of(model.diagnostics(), [&](const Diagnostic& item) {
+    Record record;
+    record.add("severity", name_of(item.severity));
+    record.add("node", item.node ? Literal::of_string(model[model[item.node].id]) : Literal());
+    return record.add("message", model[item.message]).take();
+  });
+}
 
 }  // namespace tl

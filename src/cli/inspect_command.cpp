@@ -47,6 +47,13 @@ std::vector<Row> operator_rows(const Model& model) {
   return rows;
 }
 
+std::vector<Row> cost_rows(const Cost& cost) {
+  std::vector<Row> rows;
+  rows.reserve(cost_columns.size());
+  for (const CostColumn& column : cost_columns) rows.push_back({lower_case(column.title), column.text_of(cost)});
+  return rows;
+}
+
 std::vector<Row> listing_rows(const Model& model, const Listing& listing) {
   std::vector<Row> rows(1);
   for (const Text column : model[listing.columns]) rows[0].emplace_back(model[column]);
@@ -65,16 +72,18 @@ std::vector<Row> listing_rows(const Model& model, const Listing& listing) {
 
 ExitStatus inspect_command(const Arguments& arguments) {
   Document document = open_paths(arguments.files);
-  check(document);
+  const Program program = check(document, input_sizes_of(arguments));
   const Model& model = document.model;
+  const ModelCost cost = cost_of(model, program);
   if (arguments.json) {
-    print_json(describe_model(model));
+    print_json(describe_model(model, cost));
     return fine;
   }
   print_table("", summary_rows(model));
   if (!model.graphs().empty()) {
     print_table("Inputs", value_rows(model, model.graphs()[0].inputs));
     print_table("Outputs", value_rows(model, model.graphs()[0].outputs));
+    print_table("Cost", cost_rows(cost.total));
   }
   print_table("Operators", operator_rows(model));
   for (const Listing& listing : model.listings()) print_table(model[listing.title], listing_rows(model, listing));

@@ -1,0 +1,1 @@
+add_room_tests(io tl_io)
