@@ -41,9 +41,9 @@ Figure bytes_of(const Model& model, const Value& value) {
 
 // Nothing for an instruction that is neither a convolution nor a matrix product.
 std::optional<Figure> multiply_accumulates_of(const Program& program, const Instruction& instruction) {
-  const auto* matmul = primitive_as<prim::MatMul>(instruction.primitive);
-  const bool is_transposed = primitive_as<prim::ConvTranspose>(instruction.primitive) != nullptr;
-  if (matmul == nullptr && !is_transposed && primitive_as<prim::Conv>(instruction.primitive) == nullptr) return std::nullopt;
+  const auto* matmul = std::get_if<prim::MatMul>(&instruction.primitive);
+  const bool is_transposed = std::holds_alternative<prim::ConvTranspose>(instruction.primitive);
+  if (matmul == nullptr && !is_transposed && !std::holds_alternative<prim::Conv>(instruction.primitive)) return std::nullopt;
   const auto& image = program[is_transposed ? instruction.inputs[0] : instruction.outputs[0]].type.shape;
   const auto& weights = program[instruction.inputs[1]].type.shape;
   if (!image || !weights) return unknown_figure;

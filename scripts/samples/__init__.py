@@ -1,0 +1,1 @@
+"""The sample models: one small digit classifier, trained here and written in each format."""
