@@ -1,0 +1,69 @@
+"""Which files open, and what is said of those that do not."""
+
+import json
+import shutil
+from collections import Counter
+
+import pytest
+from harness import CORPUS, ROOT, corpus, inspect, tensorloupe
+
+SAMPLES = ROOT / "web" / "samples"
+COUNTS = json.loads((CORPUS / "operators.json").read_text()) if CORPUS.is_dir() else {"tosa/": {}}
+REFUSED_TOSA = ("tosa/0.2", "tosa/0.41-draft", "tosa/1.0-rc0", "tosa/1.1-draft-2024-12", "tosa/json")
+
+
+@pytest.mark.parametrize("name", [name for name in COUNTS if not name.startswith(("onnx/", "tflite/", *REFUSED_TOSA))])
+def test_corpus_file_opens_with_all_its_operators(name):
+    model = inspect(corpus(name))
+    nodes = [node for graph in model["graphs"] for node in graph["nodes"]]
+    assert Counter(node["type"] for node in nodes) == COUNTS[name]
+    assert len({node["id"] for node in nodes}) == len(nodes)
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "cause"),
+    [
+        (b"", 3, "empty"),
+        (b"Dear reader,\n" * 20, 3, "not a TOSA"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", 3, "Git LFS pointer"),
+        (b"\n<!DOCTYPE html><html><body>404</body></html>", 3, "web page"),
+        (b"\x1c\0\0\0TFL3" + bytes(64), 4, "TensorFlow Lite"),
+    ],
+)
+def test_foreign_file_is_named_as_what_it_is(tmp_path, content, status, cause):
+    (tmp_path / "model.ms").write_bytes(content)
+    message = tensorloupe("inspect", tmp_path / "model.ms", status=status).stderr
+    assert "model.ms" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("name", ["digits.tosa", "digits.ms", "digits.xml", "digits.xmodel"])
+def test_cut_off_file_is_named_as_such(tmp_path, name):
+    content = (SAMPLES / name).read_bytes()
+    (tmp_path / name).write_bytes(content[: len(content) // 2])
+    assert "cut off" in tensorloupe("inspect", tmp_path / name, status=3).stderr
+
+
+@pytest.mark.parametrize(("name", "expected"), [("tosa", "tosa"), ("ms", "mslite"), ("xml", "openvino"), ("xmodel", "xmodel")])
+def test_format_is_known_by_content(tmp_path, name, expected):
+    assert inspect(shutil.copy(SAMPLES / f"digits.{name}", tmp_path / "download"))["format"] == expected
+
+
+def test_weights_are_found_in_any_letter_case_or_can_be_named(tmp_path):
+    model = shutil.copy(SAMPLES / "digits.xml", tmp_path / "MODEL.XML")
+    assert "missing" in tensorloupe("run", model, status=3).stderr
+    tensorloupe("run", model, shutil.copy(SAMPLES / "digits.bin", tmp_path / "model (1).bin"))
+    shutil.copy(SAMPLES / "digits.bin", tmp_path / "model.bin")
+    tensorloupe("run", model)
+
+
+def test_terminal_escapes_in_names_stay_text(tmp_path):
+    (tmp_path / "m.xml").write_text((SAMPLES / "digits.xml").read_text().replace('"image"', '"&#27;[2J%s%n"'))
+    assert "\\x1b[2J%s%n" in tensorloupe("inspect", tmp_path / "m.xml").stdout
+
+
+@pytest.mark.parametrize("arguments", [[], ["inspect"], ["inspect", "no-such-file"], ["ops", "no-such-family"], ["explode"]])
+def test_wrong_call(arguments):
+    done = tensorloupe(*arguments, status=2)
+    assert done.stderr
+    assert not done.stdout
