@@ -4,11 +4,11 @@ set(schemas ${PROJECT_SOURCE_DIR}/schemas)
 file(GLOB catalog_files CONFIGURE_DEPENDS ${schemas}/catalog/*/*.json)
 embed_files(tl_catalog catalog_files ${schemas}/catalog ${catalog_files})
 
-# Each schemas/NAME.fbs is one wire schema. What it includes lives in schemas/NAME/.
+# Each schemas/NAME.fbs is one wire schema. The parts that they include live in folders.
 file(GLOB wire_schemas CONFIGURE_DEPENDS ${schemas}/*.fbs)
+file(GLOB parts CONFIGURE_DEPENDS ${schemas}/*/*.fbs)
 foreach(schema ${wire_schemas})
   cmake_path(GET schema STEM name)
-  file(GLOB parts CONFIGURE_DEPENDS ${schemas}/${name}/*.fbs)
   set(compiled ${CMAKE_CURRENT_BINARY_DIR}/${name}.bfbs)
   add_custom_command(OUTPUT ${compiled} DEPENDS ${schema} ${parts}
     COMMAND ${FLATC} --binary --schema --no-warnings --bfbs-builtins -o ${CMAKE_CURRENT_BINARY_DIR} ${schema})

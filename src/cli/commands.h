@@ -26,7 +26,6 @@ struct Arguments {
   std::uint64_t memory_limit = limits::run_memory_bytes;
   std::uint64_t loop_limit = limits::loop_steps;
 
-  std::string graph;
   std::string direction;
   std::string theme;
 

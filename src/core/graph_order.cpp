@@ -24,40 +24,51 @@ std::vector<Use> uses_by(const Model& model, std::span<const NodeId> nodes, Rang
   return uses;
 }
 
+// Positions of two nodes, of which the first must come first.
+using Precedence = std::pair<std::uint32_t, std::uint32_t>;
+
+std::vector<Precedence> precedences_of(const Model& model, std::span<const NodeId> nodes) {
+  const std::vector<Use> consumers = uses_by(model, nodes, &Node::inputs);
+  const std::vector<Use> producers = uses_by(model, nodes, &Node::outputs);
+  std::vector<Precedence> precedences;
+  for (const auto& [value, consumer] : consumers) {
+    const auto producer = std::ranges::lower_bound(producers, value, {}, &Use::first);
+    if (producer != producers.end() && producer->first == value && !model[value].is_state) {
+      precedences.emplace_back(producer->second, consumer);
+    }
+  }
+  // State may be read before it is written, so there the file's order is the meaning.
+  std::vector<Use> state_uses;
+  std::ranges::merge(consumers, producers, std::back_inserter(state_uses));
+  std::erase_if(state_uses, [&](const Use& use) { return !model[use.first].is_state; });
+  for (std::size_t i = 1; i < state_uses.size(); ++i) {
+    const Use& before = state_uses[i - 1];
+    const Use& after = state_uses[i];
+    if (before.first == after.first && before != after) precedences.emplace_back(before.second, after.second);
+  }
+  std::ranges::sort(precedences);
+  return precedences;
+}
+
 }  // namespace
 
 GraphOrder order_of(const Model& model, GraphId graph) {
   const auto nodes = model[model[graph].nodes];
-  const std::vector<Use> consumers = uses_by(model, nodes, &Node::inputs);
-  const std::vector<Use> producers = uses_by(model, nodes, &Node::outputs);
-  const auto first_producer = [&](ValueId value) {
-    return std::ranges::lower_bound(producers, value, {}, &Use::first);
-  };
-
+  const std::vector<Precedence> precedences = precedences_of(model, nodes);
   std::vector<std::uint32_t> waiting(nodes.size());
-  for (const auto& [value, consumer] : consumers) {
-    const auto producer = first_producer(value);
-    if (producer != producers.end() && producer->first == value) ++waiting[consumer];
-  }
+  for (const auto& [before, after] : precedences) ++waiting[after];
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> ready;
   for (std::uint32_t position = 0; position < nodes.size(); ++position) {
     if (waiting[position] == 0) ready.push(position);
   }
 
   GraphOrder order;
-  std::vector<bool> is_released(producers.size());  // A doubly produced value counts once.
   while (!ready.empty()) {
-    const NodeId node = nodes[ready.top()];
+    const std::uint32_t position = ready.top();
     ready.pop();
-    order.sorted.push_back(node);
-    for (const Port& port : model[model[node].outputs]) {
-      if (!port.value) continue;
-      const auto slot = static_cast<std::size_t>(first_producer(port.value) - producers.begin());
-      if (is_released[slot]) continue;
-      is_released[slot] = true;
-      for (const Use& use : std::ranges::equal_range(consumers, port.value, {}, &Use::first)) {
-        if (--waiting[use.second] == 0) ready.push(use.second);
-      }
+    order.sorted.push_back(nodes[position]);
+    for (const auto& [before, after] : std::ranges::equal_range(precedences, position, {}, &Precedence::first)) {
+      if (--waiting[after] == 0) ready.push(after);
     }
   }
   for (std::uint32_t position = 0; position < nodes.size(); ++position) {

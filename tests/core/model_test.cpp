@@ -45,6 +45,12 @@ TEST_CASE("nodes are sorted by dependency, and a cycle is set apart") {
   CHECK(order.cyclic == std::vector<NodeId>{{2}, {3}});
 }
 
+TEST_CASE("state that is read and later written is no cycle") {
+  Model model = model_of({"state", "old"}, {{"read", 0, 1}, {"write", 1, 0}});
+  model[ValueId{0}].is_state = true;
+  CHECK(order_of(model, GraphId{0}).sorted == std::vector<NodeId>{{0}, {1}});
+}
+
 TEST_CASE("a model crosses over as one buffer, with its attributes") {
   const Attributes attributes{
       {"pads", Literal::of_integers(Shape{0, -1})},
