@@ -60,7 +60,9 @@ def complaints_about(unit: Unit) -> str:
 
 def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    emscripten_flags = subprocess.check_output(["em++", "--cflags", "-fwasm-exceptions", "-Wno-version-check"], text=True)
+    emscripten_flags = subprocess.check_output(
+        ["em++", "--cflags", "-fwasm-exceptions", "-Wno-version-check"], text=True
+    )
     # The viewer and the bindings build only for wasm; the rest is checked as it is built natively.
     units = units_of("wasm", [*shlex.split(emscripten_flags), "-Wno-unknown-warning-option"]) | units_of("sanitize", [])
     failures = 0

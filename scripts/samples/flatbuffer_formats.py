@@ -82,7 +82,9 @@ class TosaBlock:
             case "dense":
                 # TOSA 1.0 spells a dense layer as a 1×1 convolution.
                 weights = values[layer.weights][:, None, None]
-                self.reshape(self.convolve(layer, x, weights, values[layer.bias], f"{name}/conv", (1, 1, *shape)), name, shape)
+                self.reshape(
+                    self.convolve(layer, x, weights, values[layer.bias], f"{name}/conv", (1, 1, *shape)), name, shape
+                )
             case "softmax":
                 self.softmax(x, name, shape)
         if layer.relu:
@@ -97,7 +99,7 @@ def write_tosa(values: Values, schemas: Path, path: Path) -> None:
         block.add(layer, values)
     main = {"name": "main", **vars(block), "inputs": [INPUT], "outputs": [OUTPUT]}
     version = {"_major": 1, "_minor": 0, "_patch": 0, "_draft": False}
-    compile_json({"version": version, "regions": [{"name": "main", "blocks": [main]}]}, schemas / "tosa_v1.fbs", path)
+    compile_json({"version": version, "regions": [{"name": "main", "blocks": [main]}]}, schemas / "tosa_1.fbs", path)
 
 
 def mslite_primitive(layer: Layer, values: Values) -> tuple[str, Json]:
@@ -105,7 +107,13 @@ def mslite_primitive(layer: Layer, values: Values) -> tuple[str, Json]:
     match layer.kind:
         case "conv":
             outputs, _, _, inputs = values[layer.weights].shape
-            window = {"kernel_size": [3, 3], "stride": [1, 1], "dilation": [1, 1], "pad_mode": "SAME", "pad_list": [1] * 4}
+            window = {
+                "kernel_size": [3, 3],
+                "stride": [1, 1],
+                "dilation": [1, 1],
+                "pad_mode": "SAME",
+                "pad_list": [1] * 4,
+            }
             channels = {"group": 1, "in_channel": inputs, "out_channel": outputs}
             return "Conv2DFusion", {"format": "NHWC", **window, **channels, **activation}
         case "add":
@@ -134,10 +142,17 @@ def write_mslite(values: Values, schemas: Path, path: Path) -> None:
         for name in parameters:
             tensors[name] |= {"nodeType": constant, "data": byte_list(values[name])}
         kind, fields = mslite_primitive(layer, values)
-        operands = {"inputIndex": [index[name] for name in (*layer.inputs, *parameters)], "outputIndex": [index[layer.name]]}
+        operands = {
+            "inputIndex": [index[name] for name in (*layer.inputs, *parameters)],
+            "outputIndex": [index[layer.name]],
+        }
         nodes.append({"name": layer.name, "primitive": {"value_type": kind, "value": fields}, **operands})
     inputs, outputs = [index[INPUT]], [index[OUTPUT]]
     members = {"nodeIndices": list(range(len(nodes))), "tensorIndices": list(index.values())}
     graph = {"name": "main", "inputIndices": inputs, "outputIndices": outputs, **members}
     model = {"name": "digits", "version": "2.0.0", "fmkType": 3, "inputIndex": inputs, "outputIndex": outputs}
-    compile_json(model | {"nodes": nodes, "allTensors": list(tensors.values()), "subGraph": [graph]}, schemas / "mslite.fbs", path)
+    compile_json(
+        model | {"nodes": nodes, "allTensors": list(tensors.values()), "subGraph": [graph]},
+        schemas / "mslite.fbs",
+        path,
+    )

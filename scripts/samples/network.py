@@ -42,7 +42,12 @@ LAYERS = (
 )
 OUTPUT = LAYERS[-1].name
 # Convolutions are [out, height, width, in], the dense layer [out, in].
-WEIGHT_SHAPES = {"stem/conv": (12, 3, 3, 1), "block/conv1": (12, 3, 3, 12), "block/conv2": (12, 3, 3, 12), "head/dense": (10, 192)}
+WEIGHT_SHAPES = {
+    "stem/conv": (12, 3, 3, 1),
+    "block/conv1": (12, 3, 3, 12),
+    "block/conv2": (12, 3, 3, 12),
+    "head/dense": (10, 192),
+}
 
 
 def initial_parameters(random: np.random.Generator) -> Values:

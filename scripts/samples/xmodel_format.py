@@ -47,10 +47,21 @@ class Graph:
 
     def fix(self, name: str) -> str:
         point = math.floor(math.log2(127 / np.abs(self.calibration[name]).max()))
-        return self.add(f"{name}_fix", "fix", name, {"input": [name]}, fix_point=point, bit_width=8, if_signed=True, round_mode="DPU_ROUND")
+        return self.add(
+            f"{name}_fix",
+            "fix",
+            name,
+            {"input": [name]},
+            fix_point=point,
+            bit_width=8,
+            if_signed=True,
+            round_mode="DPU_ROUND",
+        )
 
     def source(self, name: str, kind: str, **attributes: AttributeValue) -> str:
-        return self.fix(self.add(name, kind, name, {}, shape=list(self.values[name].shape), data_type="FLOAT32", **attributes))
+        return self.fix(
+            self.add(name, kind, name, {}, shape=list(self.values[name].shape), data_type="FLOAT32", **attributes)
+        )
 
     def constant(self, name: str) -> str:
         return self.source(name, "const", data=self.values[name].tobytes())
@@ -67,7 +78,10 @@ class Graph:
             case "flatten":
                 settings = {"start_axis": 1, "end_axis": 3}
             case "dense":
-                operands = {"input": [*operands["input"], self.constant(layer.weights)], "bias": [self.constant(layer.bias)]}
+                operands = {
+                    "input": [*operands["input"], self.constant(layer.weights)],
+                    "bias": [self.constant(layer.bias)],
+                }
                 settings = {"transpose_a": False, "transpose_b": True}
             case "softmax":
                 settings = {"axis": 1}
@@ -86,4 +100,6 @@ def write_xmodel(values: Values, calibration: Values, path: Path) -> None:
     for layer in LAYERS:
         graph.add_layer(layer)
     root = field(1, "root") + b"".join(field(3, name) for name in graph.nodes)
-    path.write_bytes(b"".join([field(1, "digits"), *(field(5, node) for node in graph.nodes.values()), field(10, root)]))
+    path.write_bytes(
+        b"".join([field(1, "digits"), *(field(5, node) for node in graph.nodes.values()), field(10, root)])
+    )

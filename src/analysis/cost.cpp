@@ -21,7 +21,8 @@ void add(Figure& sum, Figure part) {
 
 Figure product(Figure a, Figure b) {
   Figure result;
-  if (!a.is_complete || !b.is_complete || __builtin_mul_overflow(a.amount, b.amount, &result.amount)) return unknown_figure;
+  if (!a.is_complete || !b.is_complete || __builtin_mul_overflow(a.amount, b.amount, &result.amount))
+    return unknown_figure;
   return result;
 }
 
@@ -43,11 +44,13 @@ Figure bytes_of(const Model& model, const Value& value) {
 std::optional<Figure> multiply_accumulates_of(const Program& program, const Instruction& instruction) {
   const auto* matmul = std::get_if<prim::MatMul>(&instruction.primitive);
   const bool is_transposed = std::holds_alternative<prim::ConvTranspose>(instruction.primitive);
-  if (matmul == nullptr && !is_transposed && !std::holds_alternative<prim::Conv>(instruction.primitive)) return std::nullopt;
+  if (matmul == nullptr && !is_transposed && !std::holds_alternative<prim::Conv>(instruction.primitive))
+    return std::nullopt;
   const auto& image = program[is_transposed ? instruction.inputs[0] : instruction.outputs[0]].type.shape;
   const auto& weights = program[instruction.inputs[1]].type.shape;
   if (!image || !weights) return unknown_figure;
-  if (matmul != nullptr) return product(elements_of(*image), elements_of(Dims(*weights).last(matmul->transpose_b ? 1 : 2).first(1)));
+  if (matmul != nullptr)
+    return product(elements_of(*image), elements_of(Dims(*weights).last(matmul->transpose_b ? 1 : 2).first(1)));
   // Each pixel meets every weight once.
   return product(elements_of(Dims(*image).first(image->size() - 1)), elements_of(*weights));
 }
@@ -73,8 +76,10 @@ void count_arithmetic(const Model& model, const Program& program, std::vector<Co
 // Follows the values of each graph: which are weights and whose they are, and how long the others live.
 class ValueCounter {
  public:
-  ValueCounter(const Model& model, std::vector<Cost>& costs) : model_(model), costs_(costs), facts_(model.values().size()) {
-    for (std::size_t index = 0; index < facts_.size(); ++index) facts_[index].is_weight = model.values()[index].is_constant;
+  ValueCounter(const Model& model, std::vector<Cost>& costs)
+      : model_(model), costs_(costs), facts_(model.values().size()) {
+    for (std::size_t index = 0; index < facts_.size(); ++index)
+      facts_[index].is_weight = model.values()[index].is_constant;
   }
 
   void count(GraphId graph) {

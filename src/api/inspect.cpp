@@ -39,9 +39,7 @@ class Describer {
  private:
   Literal attributes(PackedAttributes packed) const { return Literal::of_map(model_[packed]); }
 
-  Literal id(ValueId record) const {
-    return record ? Literal::of_string(model_[model_[record].id]) : Literal();
-  }
+  Literal id(ValueId record) const { return record ? Literal::of_string(model_[model_[record].id]) : Literal(); }
 
   static Literal index(GroupId group) { return group ? Literal::of_integer(group.index) : Literal(); }
 

@@ -8,7 +8,8 @@ namespace tl {
 namespace {
 
 TEST_CASE("statistics leave out what is not finite, and count it") {
-  const Statistics result = statistics_of(Tensor::of_reals(DType::float16, {10}, {0, 2, 2, 2, 3, 3, 5, 7, NAN, -INFINITY}));
+  const Statistics result =
+      statistics_of(Tensor::of_reals(DType::float16, {10}, {0, 2, 2, 2, 3, 3, 5, 7, NAN, -INFINITY}));
   CHECK(result.mean == 3);
   CHECK(result.deviation == 2);
   CHECK(result.highest == 7);

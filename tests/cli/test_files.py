@@ -44,7 +44,9 @@ def test_cut_off_file_is_named_as_such(tmp_path, name):
     assert "cut off" in tensorloupe("inspect", tmp_path / name, status=3).stderr
 
 
-@pytest.mark.parametrize(("name", "expected"), [("tosa", "tosa"), ("ms", "mslite"), ("xml", "openvino"), ("xmodel", "xmodel")])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("tosa", "tosa"), ("ms", "mslite"), ("xml", "openvino"), ("xmodel", "xmodel")]
+)
 def test_format_is_known_by_content(tmp_path, name, expected):
     assert inspect(shutil.copy(SAMPLES / f"digits.{name}", tmp_path / "download"))["format"] == expected
 
@@ -62,7 +64,9 @@ def test_terminal_escapes_in_names_stay_text(tmp_path):
     assert "\\x1b[2J%s%n" in tensorloupe("inspect", tmp_path / "m.xml").stdout
 
 
-@pytest.mark.parametrize("arguments", [[], ["inspect"], ["inspect", "no-such-file"], ["ops", "no-such-family"], ["explode"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["inspect"], ["inspect", "no-such-file"], ["ops", "no-such-family"], ["explode"]]
+)
 def test_wrong_call(arguments):
     done = tensorloupe(*arguments, status=2)
     assert done.stderr

@@ -36,7 +36,9 @@ def test_cost_of_each_node_and_in_total():
 def test_export_holds_the_weights_that_openvino_reads(tmp_path):
     tensorloupe("export", SAMPLES / "digits.xml", "--output", tmp_path / "weights.npz")
     exported = np.load(tmp_path / "weights.npz")
-    constants = [op for op in ov.Core().read_model(SAMPLES / "digits.xml").get_ops() if op.get_type_name() == "Constant"]
+    constants = [
+        op for op in ov.Core().read_model(SAMPLES / "digits.xml").get_ops() if op.get_type_name() == "Constant"
+    ]
     assert len(exported) == len(constants)
     for constant in constants:
         np.testing.assert_array_equal(exported[constant.friendly_name], constant.data, strict=True)
@@ -60,5 +62,7 @@ def test_ops_lists_shows_and_searches():
 
 def test_operator_page_is_current():
     catalogs = json.loads(tensorloupe("ops", "--json").stdout)
-    assert all(operator["oracle"] for family in catalogs["families"] for operator in family["operators"] if operator["runs"])
+    assert all(
+        operator["oracle"] for family in catalogs["families"] for operator in family["operators"] if operator["runs"]
+    )
     assert (ROOT / "docs" / "operators.md").read_text() == page_of(catalogs), "run scripts/make-operator-docs"

@@ -15,7 +15,9 @@ def scores_for(tmp_path, *arguments):
     return np.load(tmp_path / "out.npz")["scores"]
 
 
-@pytest.mark.parametrize(("name", "tolerance"), [("digits.tosa", 1e-5), ("digits.ms", 1e-5), ("digits.xml", 1e-5), ("digits.xmodel", 0.02)])
+@pytest.mark.parametrize(
+    ("name", "tolerance"), [("digits.tosa", 1e-5), ("digits.ms", 1e-5), ("digits.xml", 1e-5), ("digits.xmodel", 0.02)]
+)
 def test_sample_recognises_the_seven(name, tolerance):
     [scores] = run_model(SAMPLES / name, {"image": SEVEN}).values()
     assert scores.argmax() == 7
@@ -42,10 +44,15 @@ def test_input_as_people_save_it(tmp_path, save):
     assert_close(scores_for(tmp_path, "--input", f"image={tmp_path / 'a=b'}"), SCORES, 1e-5)
 
 
-@pytest.mark.parametrize(("array", "named"), [(np.zeros((1, 9, 8, 1), np.float32), "float32 1×9×8×1"), (SEVEN.astype(np.uint8), "uint8 1×8×8×1")])
+@pytest.mark.parametrize(
+    ("array", "named"),
+    [(np.zeros((1, 9, 8, 1), np.float32), "float32 1×9×8×1"), (SEVEN.astype(np.uint8), "uint8 1×8×8×1")],
+)
 def test_wrong_input_names_both_types_and_writes_nothing(tmp_path, array, named):
     np.save(tmp_path / "x.npy", array)
-    message = tensorloupe("run", MODEL, "--input", tmp_path / "x.npy", "--output", tmp_path / "out.npz", status=2).stderr
+    message = tensorloupe(
+        "run", MODEL, "--input", tmp_path / "x.npy", "--output", tmp_path / "out.npz", status=2
+    ).stderr
     assert "float32 1×8×8×1" in message
     assert named in message
     assert [path.name for path in tmp_path.iterdir()] == ["x.npy"]

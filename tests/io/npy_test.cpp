@@ -9,7 +9,8 @@ namespace {
 
 TEST_CASE("a .npy that is cut off anywhere is refused") {
   const Bytes file = write_npy(Tensor::of_reals(DType::float32, {2}, {1, 2}));
-  for (std::size_t size = 6; size < file.size(); ++size) CHECK_FAILS(read_npy(std::span(file).first(size)), "invalid", "cut off");
+  for (std::size_t size = 6; size < file.size(); ++size)
+    CHECK_FAILS(read_npy(std::span(file).first(size)), "invalid", "cut off");
 }
 
 TEST_CASE("a .npz keeps its order, and its names cannot climb out of a folder") {
