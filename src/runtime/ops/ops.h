@@ -105,4 +105,22 @@ Tensor evaluate(const prim::CumulativeSum& sum, const Call& call);
 Tensors evaluate(const prim::TopK& top, const Call& call);
 Tensor evaluate(const prim::Softmax& softmax, const Call& call);
 
+// detection.cpp
+Tensors evaluate(const prim::NonMaxSuppression& settings, const Call& call);
+Tensor evaluate(const prim::DetectionOutput& settings, const Call& call);
+Tensors evaluate(const prim::Proposal& settings, const Call& call);
+
+// sampling.cpp
+Tensor evaluate(const prim::RoiPool& pool, const Call& call);
+Tensor evaluate(const prim::RoiAlign& align, const Call& call);
+Tensor evaluate(const prim::PositionSensitiveRoiPool& pool, const Call& call);
+Tensor evaluate(const prim::GridSample& sample, const Call& call);
+
+// sequence.cpp
+Tensors evaluate(const prim::CtcGreedyDecode& decode, const Call& call);
+Tensor evaluate(const prim::CtcLoss& loss, const Call& call);
+Tensor evaluate(const prim::GatherTree& tree, const Call& call);
+Tensor evaluate(const prim::SearchSorted& search, const Call& call);
+Tensors evaluate(const prim::Unique& unique, const Call& call);
+
 }  // namespace tl::runtime
