@@ -61,7 +61,8 @@ def initial_parameters(random: np.random.Generator) -> Values:
 
 def windows(images: Array) -> Array:
     """[N, H, W, C, 3, 3]"""
-    return sliding_window_view(np.pad(images, ((0, 0), (1, 1), (1, 1), (0, 0))), (3, 3), axis=(1, 2))
+    padded = np.pad(images, ((0, 0), (1, 1), (1, 1), (0, 0)))
+    return sliding_window_view(sliding_window_view(padded, 3, axis=1), 3, axis=2)
 
 
 def convolve(images: Array, weights: Array) -> Array:

@@ -72,6 +72,8 @@ use_python() {
   is_current "$CACHE/python/requirements.txt" "$ROOT/requirements.txt" && return
   say "Installing Python packages (once)"
   "$PYTHON" -m pip install --quiet --root-user-action=ignore -r "$ROOT/requirements.txt" >&2
+  # OpenVINO brings this along, and merely importing OpenVINO would then report usage to its makers. It works without.
+  "$PYTHON" -m pip uninstall --quiet --root-user-action=ignore --yes openvino-telemetry >&2
   cp "$ROOT/requirements.txt" "$CACHE/python/requirements.txt"
 }
 

@@ -1,4 +1,4 @@
-"""Inputs and outputs of `run`, on the samples. The expected scores come from the NumPy network that they were trained as."""
+"""Inputs and outputs of `run`. The expected scores come from the NumPy network that the samples were trained as."""
 
 import numpy as np
 import pytest
