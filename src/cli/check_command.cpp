@@ -40,7 +40,7 @@ void print_support(const Model& model, const std::vector<NodeSupport>& support) 
 
 ExitStatus check_command(const Arguments& arguments) {
   Document document = open_paths(arguments.files);
-  check(document);
+  check(document, input_sizes_of(arguments));
   const Model& model = document.model;
   const bool asks_support = !arguments.support.empty();
   std::vector<NodeSupport> support;

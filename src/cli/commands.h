@@ -37,6 +37,7 @@ struct Arguments {
 ExitStatus inspect_command(const Arguments& arguments);
 ExitStatus check_command(const Arguments& arguments);
 ExitStatus run_command(const Arguments& arguments);
+ExitStatus render_command(const Arguments& arguments);
 ExitStatus export_command(const Arguments& arguments);
 ExitStatus ops_command(const Arguments& arguments);
 

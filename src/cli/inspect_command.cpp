@@ -72,8 +72,7 @@ std::vector<Row> listing_rows(const Model& model, const Listing& listing) {
 
 ExitStatus inspect_command(const Arguments& arguments) {
   Document document = open_paths(arguments.files);
-  check(document);
-  const Program program = infer_shapes(document, input_sizes_of(arguments));
+  const Program program = check(document, input_sizes_of(arguments));
   const Model& model = document.model;
   const ModelCost cost = cost_of(model, program);
   if (arguments.json) {

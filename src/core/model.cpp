@@ -2,47 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <functional>
 #include <unordered_set>
 #include <utility>
 
 #include "core/error.h"
+#include "core/flat_bytes.h"
 #include "core/limits.h"
 
 namespace tl {
-namespace {
-
-template <class T>
-void write(Bytes& bytes, std::span<const T> items) {
-  static_assert(std::is_trivially_copyable_v<T>);
-  const auto raw = std::as_bytes(items);
-  bytes.insert(bytes.end(), raw.begin(), raw.end());
-}
-
-template <class T>
-void read(std::span<const std::byte>& bytes, std::span<T> items) {
-  const auto raw = std::as_writable_bytes(items);
-  std::ranges::copy(bytes.first(raw.size()), raw.begin());
-  bytes = bytes.subspan(raw.size());
-}
-
-template <class T>
-void write_array(Bytes& bytes, const std::vector<T>& array) {
-  const auto count = static_cast<std::uint32_t>(array.size());
-  write(bytes, std::span(&count, 1));
-  write(bytes, std::span(array));
-}
-
-template <class T>
-void read_array(std::span<const std::byte>& bytes, std::vector<T>& array) {
-  std::uint32_t count = 0;
-  read(bytes, std::span(&count, 1));
-  array.resize(count);
-  read(bytes, std::span(array));
-}
-
-}  // namespace
 
 TensorType Model::type_of(ValueId value) const {
   const Value& record = (*this)[value];
@@ -99,8 +67,8 @@ Bytes Model::serialize() const {
   std::apply(
       [&](const auto&... arrays) {
         bytes.reserve((sizeof header + ... + (sizeof(std::uint32_t) + std::span(arrays).size_bytes())));
-        write(bytes, std::span(&header, 1));
-        (write_array(bytes, arrays), ...);
+        flat::write(bytes, header);
+        (flat::write(bytes, arrays), ...);
       },
       arrays_);
   return bytes;
@@ -108,8 +76,8 @@ Bytes Model::serialize() const {
 
 Model Model::deserialize(std::span<const std::byte> bytes) {
   Model model;
-  read(bytes, std::span(&model.header, 1));
-  std::apply([&](auto&... arrays) { (read_array(bytes, arrays), ...); }, model.arrays_);
+  flat::read(bytes, model.header);
+  std::apply([&](auto&... arrays) { (flat::read(bytes, arrays), ...); }, model.arrays_);
   return model;
 }
 

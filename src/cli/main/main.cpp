@@ -53,6 +53,12 @@ class Parser {
     run.add_option("--loop-limit", arguments_.loop_limit, "Stop a run whose loops take more steps")
         ->capture_default_str();
 
+    CLI::App& render = add_model_command("render", "Draw the graph", render_command);
+    render.add_option("--output", arguments_.output, "Where to save it")->type_name("FILE.svg")->required();
+    render.add_option("--direction", arguments_.direction, "Of the edges")
+        ->check(CLI::IsMember({"top-down", "left-right"}));
+    render.add_option("--theme", arguments_.theme, "The colours")->check(CLI::IsMember({"light", "dark"}));
+
     CLI::App& weights = add_model_command("export", "Save all weights", export_command);
     weights.add_option("--output", arguments_.output, "Where to save them")->type_name("FILE.npz")->required();
 
