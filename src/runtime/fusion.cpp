@@ -79,7 +79,7 @@ class BlockFuser {
       if (variable && (!constant(variable) || constant(variable)->type() != plan_.program[variable].type)) return;
     }
     const Tensor& stored = *constant(weights);
-    if (stored.dtype() == DType::float64 || plan_.program[step.outputs[0]].type.dtype == DType::float64) return;
+    if (plan_.program[step.outputs[0]].type.dtype == DType::float64) return;
     if (stored.size() == 0 || (matmul && matrix_count(stored.shape()) != 1)) return;
 
     const Tensor rows = matmul ? right_matrix(*matmul, stored, 0) : Tensor();

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <new>
+#include <stdexcept>
 #include <string>
 
 #include "kernels/bounds.h"
@@ -45,6 +46,8 @@ void on_behalf_of(NodeId node, const NameNode& name_node, const Action& action) 
       action();
     } catch (const std::bad_alloc&) {
       fail_over_limit("there is no more memory");
+    } catch (const std::length_error&) {
+      fail_over_limit("it needs more memory than can be addressed");
     }
   } catch (Error& error) {
     if (node && name_node) error.name_node(name_node(node));

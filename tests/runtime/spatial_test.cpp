@@ -20,6 +20,10 @@ TEST_CASE("a convolution subtracts zero points before it pads") {
                          integers(DType::int8, {125})}) == "1×3×1: 15 25 -485");
 }
 
+TEST_CASE("an infinite weight does not meet the padding") {
+  CHECK(result_of(Conv{.window = {.pads_before = {1}}}, {line({3, 4}), line({infinity, 2})}) == "1×2×1: 6 Infinity");
+}
+
 TEST_CASE("every kind of convolution equals its twin") {
   const Window window{.strides = {2, 1}, .dilations = {1, 2}, .pads_before = {0, 2}, .pads_after = {1, -1}};
   for (const DType dtype : {DType::float32, DType::float16, DType::int8}) {

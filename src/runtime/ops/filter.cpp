@@ -6,6 +6,7 @@
 #include "kernels/convolution.h"
 #include "kernels/depthwise.h"
 #include "kernels/plain_convolution.h"
+#include "kernels/simd.h"
 #include "runtime/ops/arrange.h"
 #include "runtime/ops/convert.h"
 #include "runtime/ops/integer_type.h"
@@ -98,13 +99,11 @@ Filter::Filter(const FilterOperands& operands, bool plain_only)
   bias_ = broadcast_to(bias, {weights.shape().front()});
 
   const bool is_tuned = !plain_only && weights.size() > 0 && weights.dtype() != DType::float64;
-  if (is_tuned && is_real_) {
-    prepare_floats(weights);
-    return;
-  }
+  if (is_tuned && is_real_) prepare_floats(weights);
+  if (method_ != Method::plain) return;
   weights_ = weights;
   zero_point_ = operands.zero_point ? *operands.zero_point : Tensor(DType::int8, {});
-  if (is_tuned) prepare_integers();
+  if (is_tuned && !is_real_) prepare_integers();
 }
 
 void Filter::prepare_floats(const Tensor& weights) {
@@ -115,6 +114,9 @@ void Filter::prepare_floats(const Tensor& weights) {
     const auto taps = static_cast<Integer>(view.depth);
     depthwise_ = viewed(floats.tensor(), {taps, weights.shape().front()}, {{1, taps}});
   } else {
+    // The tuned kernel multiplies the padding too, and zero times infinity is NaN.
+    const auto is_finite = [](float weight) { return std::isfinite(weight); };
+    if (weights.shape().size() > 2 && !std::ranges::all_of(floats.elements<float>(), is_finite)) return;
     method_ = Method::floats;
     floats_ = {view, InType(bias_, DType::float32).elements<float>(), groups_};
   }
@@ -198,7 +200,7 @@ Tensor Filter::apply_plainly(const kernels::Window& window, const Tensor& x, con
   const std::span<const Number> bias = bias_.elements<Number>();
   for (std::size_t i = 0; i < elements.size(); ++i) {
     if constexpr (std::is_same_v<Number, double>) {
-      elements[i] += bias[i % outputs_];
+      elements[i] = kernels::clamped<double>(elements[i] + bias[i % outputs_], use.bounds.low, use.bounds.high);
     } else {
       elements[i] = wrapping_add(elements[i], bias[i % outputs_]);
     }

@@ -24,7 +24,7 @@ struct FilterUse {
   TensorType result;  // Any shape with the right number of elements.
   const Tensor* input_zero_point = nullptr;
   prim::Overflow overflow = prim::Overflow::wrap;
-  kernels::Bounds<float> bounds;  // For float32 on the tuned kernels only.
+  kernels::Bounds<float> bounds;  // For reals only.
 };
 
 class Filter {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "kernels/simd.h"
 #include "program/scalar_arithmetic.h"
 #include "runtime/ops/integer_type.h"
 #include "runtime/ops/ops.h"
@@ -13,12 +14,6 @@ using Op = prim::UnaryOp;
 
 double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 double softplus(double x) { return (x > 0 ? x : 0) + std::log1p(std::exp(-std::abs(x))); }
-
-// NaN stays NaN.
-double clamped(double x, double low, double high) {
-  x = x < low ? low : x;
-  return x > high ? high : x;
-}
 
 double real_function(const prim::Unary& unary, double x) {
   switch (unary.op) {
@@ -55,8 +50,8 @@ double real_function(const prim::Unary& unary, double x) {
     case Op::gelu_tanh:
       // (1 + tanh(u)) / 2 is sigmoid(2u).
       return x * sigmoid(2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi * (x + 0.044715 * x * x * x));
-    case Op::hard_swish: return x * clamped(x + 3, 0, 6) / 6;
-    case Op::hard_sigmoid: return clamped(unary.alpha * x + unary.beta, 0, 1);
+    case Op::hard_swish: return x * kernels::clamped<double>(x + 3, 0, 6) / 6;
+    case Op::hard_sigmoid: return kernels::clamped<double>(unary.alpha * x + unary.beta, 0, 1);
     case Op::swish: return x * sigmoid(unary.alpha * x);
     case Op::leaky_relu: return x < 0 ? unary.alpha * x : x;
     case Op::elu: return x < 0 ? unary.alpha * std::expm1(x) : x;
@@ -127,7 +122,7 @@ Tensor evaluate(const prim::Clamp& clamp, const Call& call) {
     return map_elements<double>(
         call.type(),
         [&](double value) {
-          return drops_nan && std::isnan(value) ? clamp.low : clamped(value, clamp.low, clamp.high);
+          return drops_nan && std::isnan(value) ? clamp.low : kernels::clamped<double>(value, clamp.low, clamp.high);
         },
         x);
   }
