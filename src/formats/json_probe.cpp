@@ -12,11 +12,12 @@ std::string_view json_body(std::string_view text) {
 bool has_json_key(std::string_view head, std::string_view key) {
   const std::string_view body = json_body(head);
   if (!body.starts_with('{') && !body.starts_with('[') && !body.starts_with('/')) return false;
-  for (const char quote : {'"', '\''}) {
-    const std::string quoted = concat(quote, key, quote);
-    for (std::size_t at = body.find(quoted); at != std::string_view::npos; at = body.find(quoted, at + 1)) {
-      if (trim(body.substr(at + quoted.size())).starts_with(':')) return true;
-    }
+  for (std::size_t at = body.find(key, 1); at != std::string_view::npos; at = body.find(key, at + 1)) {
+    const char before = body[at - 1];
+    const bool is_quoted = before == '"' || before == '\'';
+    const std::string_view rest = body.substr(at + key.size());
+    if (is_quoted ? !rest.starts_with(before) : !std::string_view("{, \t\r\n").contains(before)) continue;
+    if (trim(rest.substr(is_quoted ? 1 : 0)).starts_with(':')) return true;
   }
   return false;
 }

@@ -12,29 +12,12 @@
 namespace tl::flatbuffer {
 namespace {
 
-constexpr std::string_view spaces = " \t\r\n";
 constexpr std::uint64_t first_read_bytes = std::uint64_t{16} << 20U;
 constexpr std::uint64_t read_growth = 8;
 
 }  // namespace
 
 std::string_view identifier_of(std::string_view head) { return head.size() < 8 ? "" : head.substr(4, 4); }
-
-bool starts_json_object(std::string_view head) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (head.starts_with(byte_order_mark)) head.remove_prefix(byte_order_mark.size());
-  const std::size_t start = head.find_first_not_of(spaces);
-  return start != std::string_view::npos && head[start] == '{';
-}
-
-bool has_json_key(std::string_view text, std::string_view key) {
-  for (std::size_t at = text.find(key, 1); at != std::string_view::npos; at = text.find(key, at + 1)) {
-    if (!std::string_view("\"{, \t\r\n").contains(text[at - 1])) continue;
-    const std::size_t next = text.find_first_not_of("\" \t\r\n", at + key.size());
-    if (next != std::string_view::npos && text[next] == ':') return true;
-  }
-  return false;
-}
 
 Buffer Buffer::read(std::string_view schema_name, const ByteSource& file) {
   const reflection::Schema& schema = wire_schema(schema_name);

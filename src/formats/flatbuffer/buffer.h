@@ -11,11 +11,6 @@ namespace tl::flatbuffer {
 // Bytes 4 to 7 of a file, such as "TOSA". Empty if it is shorter.
 std::string_view identifier_of(std::string_view head);
 
-// Whether the text starts as a JSON object does, after any byte order mark and spaces.
-bool starts_json_object(std::string_view head);
-// Whether the text has this key, quoted or not.
-bool has_json_key(std::string_view text, std::string_view key);
-
 class Buffer {
  public:
   // Reads as much of the file as the buffer takes: weights may follow it. Identifiers are the caller's to check.

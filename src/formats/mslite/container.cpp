@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/error.h"
+#include "formats/json_probe.h"
 #include "formats/mslite/byte_reader.h"
 #include "formats/mslite/release.h"
 
@@ -100,9 +101,8 @@ Container open_binary(const ByteSource& file, std::string_view identifier) {
 }  // namespace
 
 Match sniff_container(const Probe& probe) {
-  using flatbuffer::has_json_key;
   const std::string_view head = probe.head;
-  if (flatbuffer::starts_json_object(head)) {
+  if (json_body(head).starts_with('{')) {
     // In a large model the tensors come long after the first nodes.
     const bool is_model =
         has_json_key(head, "allTensors") ||
@@ -120,7 +120,7 @@ Container open_container(const ByteSource& file) {
     fail_unsupported("this MindSpore model is encrypted with ", cipher, "; convert it again without encryption");
   }
   const std::string_view identifier = flatbuffer::identifier_of(head);
-  const bool is_json = !identifier.starts_with("MSL") && flatbuffer::starts_json_object(head);
+  const bool is_json = !identifier.starts_with("MSL") && json_body(head).starts_with('{');
   Container container = is_json ? open_json(file) : open_binary(file, identifier);
 
   const flatbuffer::Table root = container.buffer.root();

@@ -1,1 +1,1 @@
-add_room(tosa USES formats)
+add_room(tosa USES formats flatbuffer)
