@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
+#include "core/graph_order.h"
 #include "core/text.h"
 
 namespace tl::quant_info {
@@ -23,47 +25,66 @@ std::string exported_name(std::string_view name) {
 // The compiler appends its passes to a name, in brackets.
 std::string_view without_history(std::string_view name) { return name.substr(0, name.find('(')); }
 
-// "Net__Net_Conv2d_conv1__input_3" is "Net::input.3" in the settings, and "Net__Net_1256" is "Net::1256".
-std::string without_scopes(std::string_view name) {
-  const std::size_t first = name.find("__");
-  if (first == std::string_view::npos) return std::string(name);
-  const std::string_view network = name.substr(0, first);
-  std::string_view tail = name.substr(name.rfind("__") + 2);
-  if (name.rfind("__") == first && tail.starts_with(concat(network, '_'))) tail.remove_prefix(network.size() + 1);
-  return concat(network, "__", tail);
+// A row of the settings, with the `fix` node that it sets and the node whose result that rounds.
+struct Entry {
+  Attributes row;
+  NodeId quantizer;
+  NodeId subject;
+
+  std::string_view text(std::string_view key) const { return find_attribute(row, key)->text; }
+  NodeId node() const { return subject ? subject : quantizer; }
+};
+
+void join_by_name(std::vector<Entry>& entries, const Model& model) {
+  std::unordered_map<std::string, NodeId> nodes;
+  for (std::uint32_t index = 0; index < model.nodes().size(); ++index) {
+    const Node& node = model.nodes()[index];
+    nodes.try_emplace(exported_name(without_history(model[node.name])), index);
+    for (const Port& port : model[node.outputs]) {
+      if (port.value) nodes.try_emplace(exported_name(without_history(model[model[port.value].name])), index);
+    }
+  }
+  for (Entry& entry : entries) {
+    const std::string name = exported_name(entry.text("name"));
+    const bool is_input = entry.text("kind") == "input";
+    entry.quantizer = nodes[concat(name, is_input ? input_suffix : output_suffix)];
+    if (!is_input || !entry.quantizer) entry.subject = nodes[name];
+  }
 }
 
-class NodeFinder {
- public:
-  explicit NodeFinder(const Model& model) {
-    for (std::uint32_t index = 0; index < model.nodes().size(); ++index) {
-      const Node& node = model.nodes()[index];
-      add(without_history(model[node.name]), {index});
-      for (const Port& port : model[node.outputs]) {
-        if (port.value) add(without_history(model[model[port.value].name]), {index});
-      }
-    }
+// The first setting in which a row and a node differ, as a sentence.
+std::optional<std::string> disagreement(const Attributes& row, const Attributes& attributes) {
+  for (const std::string_view key : {"bit_width", "fix_point"}) {
+    const Literal* own = find_attribute(attributes, key);
+    const Literal* noted = find_attribute(row, key);
+    if (own == nullptr || noted == nullptr || *own == *noted) continue;
+    return concat("its ", key, " is ", literal_text(*own), ", but the quantisation settings say ",
+                  literal_text(*noted));
   }
+  return std::nullopt;
+}
 
-  NodeId find(const std::string& name) const {
-    for (const auto* names : {&by_name_, &by_short_name_}) {
-      if (const auto found = names->find(name); found != names->end()) return found->second;
-    }
-    return {};
+// Release 3.5 numbers the outputs in the settings, and not in the model. They are paired in order, but only if that
+// uses up both sides and every pair agrees.
+void join_by_order(std::vector<Entry>& entries, const Model& model) {
+  std::vector<bool> is_taken(model.nodes().size());
+  std::vector<Entry*> open;
+  for (Entry& entry : entries) {
+    if (entry.quantizer) is_taken[entry.quantizer.index] = true;
+    if (!entry.node() && entry.text("kind") == "output" && entry.text("name").contains("::nndct_"))
+      open.push_back(&entry);
   }
-
- private:
-  void add(std::string_view name, NodeId node) {
-    const std::string exported = exported_name(name);
-    by_name_.try_emplace(exported, node);
-    // A short name that two full ones share names neither.
-    const auto [entry, is_new] = by_short_name_.try_emplace(without_scopes(exported), node);
-    if (!is_new && entry->second != by_name_[exported]) entry->second = {};
+  std::vector<NodeId> quantizers = order_of(model, {0}).sorted;
+  std::erase_if(quantizers, [&](NodeId node) { return is_taken[node.index] || model[model[node].type] != "fix"; });
+  const auto agree = [&](const Entry* entry, NodeId node) {
+    return !disagreement(entry->row, model[model[node].attributes]);
+  };
+  if (!std::ranges::equal(open, quantizers, agree)) return;
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    open[i]->quantizer = quantizers[i];
+    open[i]->row.push_back({"matched_by", Literal::of_string("order")});
   }
-
-  std::unordered_map<std::string, NodeId> by_name_;
-  std::unordered_map<std::string, NodeId> by_short_name_;
-};
+}
 
 void attach(const Attributes& row, NodeId node, Model& model) {
   Attributes annotations = model[model[node].annotations];
@@ -72,41 +93,31 @@ void attach(const Attributes& row, NodeId node, Model& model) {
   model[node].annotations = model.add_attributes(annotations);
 }
 
-void compare(const Attributes& row, NodeId quantizer, Model& model) {
-  const Attributes attributes = model[model[quantizer].attributes];
-  for (const std::string_view key : {"bit_width", "fix_point"}) {
-    const Literal* own = find_attribute(attributes, key);
-    const Literal* noted = find_attribute(row, key);
-    if (own == nullptr || noted == nullptr || *own == *noted) continue;
-    model.report(
-        Severity::warning, quantizer,
-        concat("its ", key, " is ", literal_text(*own), ", but the quantisation settings say ", literal_text(*noted)));
-  }
-}
-
 }  // namespace
 
 void annotate(const Model& settings, Model& model) {
   const Listing& listing = settings.listings().front();
-  const NodeFinder finder(model);
+  std::vector<Entry> entries;
+  for (const PackedAttributes row : settings[listing.rows]) entries.push_back({settings[row]});
+  join_by_name(entries, model);
+  join_by_order(entries, model);
+
   std::vector<PackedAttributes> rows;
   std::size_t missed = 0;
-  for (const PackedAttributes packed : settings[listing.rows]) {
-    Attributes row = settings[packed];
-    const std::string name = exported_name(find_attribute(row, "name")->text);
-    const bool is_input = find_attribute(row, "kind")->text == "input";
-    const NodeId quantizer = finder.find(concat(name, is_input ? input_suffix : output_suffix));
-    const NodeId subject = is_input && quantizer ? NodeId{} : finder.find(name);
-    if (subject) attach(row, subject, model);
-    if (quantizer) attach(row, quantizer, model);
-    // Further pairs are for further operands, which the name does not tell apart.
-    if (quantizer && find_attribute(row, "position") == nullptr) compare(row, quantizer, model);
-    if (const NodeId node = subject ? subject : quantizer) {
-      row.push_back({"node", Literal::of_string(model[model[node].id])});
+  for (Entry& entry : entries) {
+    if (entry.subject) attach(entry.row, entry.subject, model);
+    if (entry.quantizer) attach(entry.row, entry.quantizer, model);
+    // Several pairs are for several operands, which the name does not tell apart.
+    if (entry.quantizer && find_attribute(entry.row, "position") == nullptr) {
+      const auto finding = disagreement(entry.row, model[model[entry.quantizer].attributes]);
+      if (finding) model.report(Severity::warning, entry.quantizer, *finding);
+    }
+    if (entry.node()) {
+      entry.row.push_back({"node", Literal::of_string(model[model[entry.node()].id])});
     } else {
       ++missed;
     }
-    rows.push_back(model.add_attributes(row));
+    rows.push_back(model.add_attributes(entry.row));
   }
 
   std::vector<Text> columns;

@@ -27,7 +27,13 @@ class XmodelFormat final : public Format {
           "the compiler has moved these weights into the DPU's own layout; the quantiser's output "
           "(*_int.xmodel) has them");
     }
-    return Format::read_constant(document, value);
+    try {
+      return Format::read_constant(document, value);
+    } catch (Error& error) {
+      // Each value has the index of the operator that makes it.
+      error.name_node(document.model[document.model[NodeId{value.index}].id]);
+      throw;
+    }
   }
 
   void lower(const Document& document, Lowering& lowering) const override { xmodel::lower(document, lowering); }

@@ -24,9 +24,22 @@ void ignore_notes(NodeLowering& n) {
   }
 }
 
-void lower_node(NodeLowering& n, std::span<const Rule> rules) {
+// Early releases gave some operators other attributes under the same name.
+void require_present_definition(const NodeLowering& n, const Catalog& present) {
+  const OperatorDefinition& own = *n.lowering.document().definition_of(n.node);
+  for (const AttributeDefinition& needed : present.find(n.type(), 0)->attributes) {
+    const AttributeDefinition* defined = own.find_attribute(needed.name, 0);
+    const bool is_alike = defined != nullptr && defined->type.element == needed.type.element;
+    if (needed.is_required && !is_alike && (defined != nullptr || !n.has(needed.name))) {
+      fail_unsupported("the file defines ", n.type(), " as an early release of XIR did, without today's ", needed.name);
+    }
+  }
+}
+
+void lower_node(NodeLowering& n, std::span<const Rule> rules, const Catalog& present) {
   ignore_notes(n);
   if (const auto rule = std::ranges::find(rules, n.type(), &Rule::type); rule != rules.end()) {
+    require_present_definition(n, present);
     n.set_output(rule->lower(n));
   } else if (n.lowering.purpose() == LoweringPurpose::shapes && n.type().ends_with("d-fix") &&
              n.type().contains("conv")) {
@@ -44,7 +57,9 @@ void lower(const Document& document, Lowering& lowering) {
         "this xmodel is compiled, and DPU code cannot be run here; the quantiser's output that it was compiled from "
         "(*_int.xmodel) can");
   }
-  lowering.lower_model({.lower_node = [rules = all_rules()](NodeLowering& n) { lower_node(n, rules); }});
+  lowering.lower_model({.lower_node = [rules = all_rules(), present = load_catalog("xir")](NodeLowering& n) {
+    lower_node(n, rules, present);
+  }});
 }
 
 std::vector<std::string> runnable_operators() {

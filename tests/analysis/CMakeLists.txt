@@ -1,0 +1,1 @@
+add_room_tests(analysis tl_analysis tl_opinfo)

@@ -1,0 +1,1 @@
+add_room_tests(xmodel tl_xmodel)
