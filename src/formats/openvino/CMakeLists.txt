@@ -1,1 +1,1 @@
-add_room(openvino USES formats)
+add_room(openvino USES formats LIBRARIES pugixml)

@@ -1,23 +1,34 @@
 #include "formats/openvino/openvino_format.h"
 
-#include "core/error.h"
+#include "formats/openvino/constants.h"
+#include "formats/openvino/decode.h"
 
 namespace tl {
 namespace {
 
-class UnreadFormat final : public Format {
+class OpenVinoFormat final : public Format {
  public:
   std::string_view name() const override { return "openvino"; }
-  Match sniff(const Probe& /*probe*/) const override { return Match::none; }
-  void decode(const Source& /*file*/, const FindFile& /*find_file*/, Document& /*document*/) const override {
-    fail_unsupported("this format has no decoder yet");
+
+  Match sniff(const Probe& probe) const override {
+    return openvino::starts_net(probe.head) ? Match::certain : Match::none;
+  }
+
+  void decode(const Source& file, const FindFile& find_file, Document& document) const override {
+    openvino::decode_net(file, find_file, document);
+  }
+
+  Tensor read_constant(const Document& document, ValueId value) const override {
+    const auto encoding = static_cast<openvino::Encoding>(document.model[value].constant.encoding);
+    return encoding == openvino::Encoding::dense ? Format::read_constant(document, value)
+                                                 : openvino::read_encoded(document, value);
   }
 };
 
 }  // namespace
 
 const Format& openvino_format() {
-  static constexpr UnreadFormat format;
+  static constexpr OpenVinoFormat format;
   return format;
 }
 
