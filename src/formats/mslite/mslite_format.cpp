@@ -4,6 +4,8 @@
 #include "formats/mslite/container.h"
 #include "formats/mslite/decode.h"
 #include "formats/mslite/encodings.h"
+#include "formats/mslite/lower/control_flow.h"
+#include "formats/mslite/lower/primitives.h"
 
 namespace tl {
 namespace {
@@ -20,6 +22,12 @@ class MsliteFormat final : public Format {
     return is_dense ? Format::read_constant(document, value) : mslite::read_encoded(document, value);
   }
   void check(Document& document) const override { mslite::check_model(document); }
+  void lower(const Document& /*document*/, Lowering& lowering) const override { mslite::lower_graphs(lowering); }
+  std::vector<std::string> runnable_operators() const override {
+    std::vector<std::string> names = mslite::PrimitiveLowering().names();
+    names.insert(names.end(), mslite::control_primitives.begin(), mslite::control_primitives.end());
+    return names;
+  }
 };
 
 }  // namespace
