@@ -1,0 +1,41 @@
+// The decoder's worker holds one opened file, and answers the viewer's requests about it.
+// A request is one function here and one line of the table in decoder_module.cpp. It may throw.
+#pragma once
+
+#include <optional>
+
+#include "api/open.h"
+#include "bindings/worker.h"
+#include "program/program.h"
+#include "scene/scene_options.h"
+
+namespace tl {
+
+struct Decoder {
+  OpenedFiles opened;
+  std::optional<Program> program;  // What the last analysis lowered.
+  // Of the last scene that was sent.
+  SceneOptions options;
+  std::size_t scene_hash = 0;
+
+  Document& document() { return opened.document; }
+  const Model& model() const { return opened.document.model; }
+};
+
+// For the page: see web/documents.ts.
+Message open_request(Decoder& decoder, const Message& request);
+// The scene for the SceneOptions in the first buffer.
+Message lay_out_request(Decoder& decoder, const Message& request);
+// The model after shape inference and the checks, and its scene if that differs from the last.
+Message analyse_request(Decoder& decoder, const Message& request);
+// The tensor of the constant with the index `value`.
+Message constant_request(Decoder& decoder, const Message& request);
+// The verdicts against the last of the tables.
+Message support_request(Decoder& decoder, const Message& request);
+// What there is to find of each node, in the form that web/search.ts reads.
+Message search_index_request(Decoder& decoder, const Message& request);
+
+// Builds the scene of decoder.options, and notes that it was sent.
+Bytes next_scene(Decoder& decoder);
+
+}  // namespace tl

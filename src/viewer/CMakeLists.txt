@@ -1,0 +1,9 @@
+add_subdirectory(message)
+
+add_room(viewer FLAT USES message catalog analysis scene LIBRARIES imgui)
+file(GLOB parts CONFIGURE_DEPENDS canvas/*.cpp panels/*.cpp shell/*.cpp ui/*.cpp)
+target_sources(tl_viewer PRIVATE ${parts})
+target_compile_definitions(tl_viewer PUBLIC IMGUI_DEFINE_MATH_OPERATORS)
+
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+embed_files(tl_viewer shader_files ${PROJECT_SOURCE_DIR}/shaders ${shaders})

@@ -1,0 +1,38 @@
+// The graph's canvas, with the controls that float over it.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "viewer/ui/paint.h"
+#include "viewer/workspace.h"
+
+namespace tl {
+
+class GraphArea {
+ public:
+  explicit GraphArea(Workspace& workspace) : workspace_(workspace) {}
+
+  // Takes the arrow keys; returns false for any other.
+  bool press(std::string_view key);
+  void draw(const ImRect& area);
+
+ private:
+  void update_colors();
+  void react(const CanvasEvents& events);
+  void open(const Pick& pick);
+  void mirror_boxes(const ImRect& area);
+  void draw_toolbar(const ImRect& area);
+  // Each returns the top of the next.
+  float draw_trail(const ImRect& area, float top);
+  float draw_focus_note(const ImRect& area, float top);
+  void draw_legend(const ImRect& area, float top);
+  void draw_context_menu(bool opens);
+
+  Workspace& workspace_;
+  std::vector<Color> colors_;
+  std::uint32_t colored_scene_ = 0;
+  std::uint32_t colored_painting_ = 0;
+};
+
+}  // namespace tl

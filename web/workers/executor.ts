@@ -1,0 +1,4 @@
+import create from 'wasm:executor';
+import { serve } from './serve.ts';
+
+serve(create);
