@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/record.h"
+#include "api/json_object.h"
 #include "formats/registry/registry.h"
 
 namespace tl {
@@ -18,22 +18,22 @@ Literal describe_versions(const Catalog& catalog, VersionSpan span) {
 }
 
 Literal describe_operand(const OperandDefinition& operand) {
-  Record record;
-  record.add("name", operand.name).add("optional", Literal::of_boolean(operand.is_optional));
-  return record.add("variadic", Literal::of_boolean(operand.is_variadic)).take();
+  JsonObject object;
+  object.add("name", operand.name).add("optional", Literal::of_boolean(operand.is_optional));
+  return object.add("variadic", Literal::of_boolean(operand.is_variadic)).take();
 }
 
 Literal describe_attribute(const Catalog& catalog, const OperatorDefinition& op, const AttributeDefinition& attribute) {
   const VersionSpan span{std::max(op.versions.since, attribute.versions.since),
                          std::min(op.versions.until, attribute.versions.until)};
-  Record record;
-  record.add("name", attribute.name).add("type", type_text(attribute.type));
-  record.add("size", attribute.size ? Literal::of_integer(*attribute.size) : Literal());
-  record.add("required", Literal::of_boolean(attribute.is_required));
-  record.add("default", attribute.default_value.value_or(Literal()));
-  record.add("values", Literal::of_list(attribute.allowed_values)).add("meaning", attribute.meaning);
-  record.add("versions", describe_versions(catalog, span));
-  return record.add_unless_empty("aliases", list_of(attribute.aliases, Literal::of_string)).take();
+  JsonObject object;
+  object.add("name", attribute.name).add("type", type_text(attribute.type));
+  object.add("size", attribute.size ? Literal::of_integer(*attribute.size) : Literal());
+  object.add("required", Literal::of_boolean(attribute.is_required));
+  object.add("default", attribute.default_value.value_or(Literal()));
+  object.add("values", Literal::of_list(attribute.allowed_values)).add("meaning", attribute.meaning);
+  object.add("versions", describe_versions(catalog, span));
+  return object.add_unless_empty("aliases", list_of(attribute.aliases, Literal::of_string)).take();
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ std::vector<std::string> runnable_operators(const Catalog& catalog) {
 
 Literal describe_family(const Catalog& catalog) {
   const Catalog::Family& family = catalog.family();
-  return Record()
+  return JsonObject()
       .add("family", family.name)
       .add("title", family.title)
       .add("versions", describe_versions(catalog, {}))
@@ -57,17 +57,17 @@ Literal describe_family(const Catalog& catalog) {
 }
 
 Literal describe_operator(const Catalog& catalog, const OperatorDefinition& op, bool runs) {
-  Record record;
-  record.add("name", op.name).add("category", name_of(op.category)).add("summary", op.summary);
-  record.add("versions", describe_versions(catalog, op.versions));
-  record.add_unless_empty("aliases", list_of(op.aliases, Literal::of_string));
-  record.add("inputs", list_of(op.inputs, describe_operand)).add("outputs", list_of(op.outputs, describe_operand));
-  record.add("attributes",
+  JsonObject object;
+  object.add("name", op.name).add("category", name_of(op.category)).add("summary", op.summary);
+  object.add("versions", describe_versions(catalog, op.versions));
+  object.add_unless_empty("aliases", list_of(op.aliases, Literal::of_string));
+  object.add("inputs", list_of(op.inputs, describe_operand)).add("outputs", list_of(op.outputs, describe_operand));
+  object.add("attributes",
              list_of(op.attributes, [&](const auto& item) { return describe_attribute(catalog, op, item); }));
-  record.add("runs", Literal::of_boolean(runs));
+  object.add("runs", Literal::of_boolean(runs));
   const Literal* oracle = find_attribute(op.facts, "oracle");
   if (oracle == nullptr) oracle = find_attribute(catalog.family().facts, "oracle");
-  return record.add("oracle", runs && oracle != nullptr ? *oracle : Literal()).take();
+  return object.add("oracle", runs && oracle != nullptr ? *oracle : Literal()).take();
 }
 
 }  // namespace tl

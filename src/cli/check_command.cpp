@@ -3,8 +3,8 @@
 #include "analysis/support.h"
 #include "api/check.h"
 #include "api/inspect.h"
+#include "api/json_object.h"
 #include "api/open.h"
-#include "api/record.h"
 #include "cli/commands.h"
 #include "cli/findings.h"
 #include "cli/shape_argument.h"
@@ -14,11 +14,11 @@ namespace {
 
 Literal describe_support(const Model& model, const std::vector<NodeSupport>& support) {
   return list_of(support, [&](const NodeSupport& item) {
-    Record record;
-    record.add("node", model[model[item.node].id]).add("type", model[model[item.node].type]);
-    record.add("verdict", name_of(item.verdict)).add("reason", item.reason);
-    record.add("entry", item.entry ? Literal::of_string(item.entry_label) : Literal());
-    return record.add("row", item.row.empty() ? Literal() : Literal::of_string(item.row)).take();
+    JsonObject object;
+    object.add("node", model[model[item.node].id]).add("type", model[model[item.node].type]);
+    object.add("verdict", name_of(item.verdict)).add("reason", item.reason);
+    object.add("entry", item.entry ? Literal::of_string(item.entry_label) : Literal());
+    return object.add("row", item.row.empty() ? Literal() : Literal::of_string(item.row)).take();
   });
 }
 
@@ -50,11 +50,11 @@ ExitStatus check_command(const Arguments& arguments) {
     return std::ranges::count(model.diagnostics(), severity, &Diagnostic::severity);
   };
   if (arguments.json) {
-    Record record;
-    record.add("format", model[model.header.format]).add("version", model[model.header.version]);
-    record.add("diagnostics", describe_diagnostics(model));
-    if (asks_support) record.add("support", describe_support(model, support));
-    print_json(record.take());
+    JsonObject object;
+    object.add("format", model[model.header.format]).add("version", model[model.header.version]);
+    object.add("diagnostics", describe_diagnostics(model));
+    if (asks_support) object.add("support", describe_support(model, support));
+    print_json(object.take());
   } else {
     print_table("", diagnostic_rows(model));
     print_line(concat(counted(count(Severity::error), "error"), ", ", counted(count(Severity::warning), "warning")));

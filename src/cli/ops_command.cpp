@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "api/json_object.h"
 #include "api/operators.h"
-#include "api/record.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 
@@ -86,7 +86,7 @@ ExitStatus ops_command(const Arguments& arguments) {
   if (arguments.json) {
     Literal families =
         list_of(catalogs, [&](const Catalog& catalog) { return describe_operators(catalog, arguments); });
-    print_json(arguments.family.empty() ? Record().add("families", std::move(families)).take() : families.items[0]);
+    print_json(arguments.family.empty() ? JsonObject().add("families", std::move(families)).take() : families.items[0]);
   } else if (arguments.family.empty() && arguments.search.empty()) {
     std::vector<Row> rows;
     rows.reserve(catalogs.size());

@@ -8,15 +8,15 @@
 
 namespace tl {
 
-class Record {
+class JsonObject {
  public:
-  Record& add(std::string_view key, Literal value) {
+  JsonObject& add(std::string_view key, Literal value) {
     fields_.push_back({std::string(key), std::move(value)});
     return *this;
   }
-  Record& add(std::string_view key, std::string_view text) { return add(key, Literal::of_string(text)); }
+  JsonObject& add(std::string_view key, std::string_view text) { return add(key, Literal::of_string(text)); }
 
-  Record& add_unless_empty(std::string_view key, Literal value) {
+  JsonObject& add_unless_empty(std::string_view key, Literal value) {
     const bool is_empty = value == Literal() || value == Literal::of_string("") || value == Literal::of_list({}) ||
                           value == Literal::of_map({});
     return is_empty ? *this : add(key, std::move(value));
