@@ -86,7 +86,12 @@ ExitStatus inspect_command(const Arguments& arguments) {
     print_table("Cost", cost_rows(cost.total));
   }
   print_table("Operators", operator_rows(model));
-  for (const Listing& listing : model.listings()) print_table(model[listing.title], listing_rows(model, listing));
+  // Beside a graph, a file's tables are detail, which --json has.
+  for (const Listing& listing : model.listings()) {
+    print_table(model[listing.title], model.graphs().empty()
+                                          ? listing_rows(model, listing)
+                                          : std::vector<Row>{Row{counted(listing.rows.count, "row")}});
+  }
   print_table("Diagnostics", diagnostic_rows(model));
   return fine;
 }
