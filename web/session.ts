@@ -31,6 +31,8 @@ export class Session {
   #document: OpenDocument | undefined;
   #progressTimer: ReturnType<typeof setInterval> | undefined;
   #selected = '';
+  /** Of the open model. The attributes go back to these if another does not open. */
+  #source = { src: '', weights: '' };
 
   constructor(owner: HTMLElement, root: ShadowRoot, reflect: Reflector) {
     const { signal } = this.#life;
@@ -140,6 +142,7 @@ export class Session {
     this.#opener.cancel();
     this.#document?.close();
     this.#document = undefined;
+    this.#source = { src: '', weights: '' };
     this.#screen.send({ type: 'stopped' });
     this.#screen.send({ type: 'closed' });
   }
@@ -162,6 +165,7 @@ export class Session {
       for (const file of outcome?.arrays ?? []) this.#giveInput(file, { shows: true });
       return outcome !== undefined;
     } catch (error) {
+      if (this.#document) this.#reflect(this.#source);
       this.#fail(Failure.of(error));
       return false;
     } finally {
@@ -173,6 +177,7 @@ export class Session {
     this.#document?.close();
     this.#document = next;
     if (!urls && !opened.extends) this.#reflect({ src: '', weights: '', graph: '', select: '' });
+    this.#source = { src: this.#attribute('src'), weights: this.#attribute('weights') };
     this.#screen.send({ ...opened, ...(urls ? this.#view() : view) });
   }
 
@@ -231,7 +236,10 @@ export class Session {
         this.configure();
       },
       'open-sample': () => this.#openSample(name),
-      'cancel-loading': () => this.#opener.cancel(),
+      'cancel-loading': () => {
+        this.#opener.cancel();
+        this.#reflect(this.#source);
+      },
       close: () => {
         this.#reflect({ src: '', weights: '', graph: '', select: '' });
         this.#close();

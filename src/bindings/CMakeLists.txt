@@ -26,6 +26,7 @@ foreach(worker decoder executor)
 endforeach()
 
 add_custom_target(modules DEPENDS viewer_module decoder_module executor_module)
+add_custom_target(products DEPENDS modules tensorloupe)
 
 # For the notices of the libraries' licences.
 foreach(library sdl2 imgui flatbuffers pugixml protozero zlib)

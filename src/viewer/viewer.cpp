@@ -17,12 +17,11 @@ ImVec2 position_in(const Message& message) {
   return {static_cast<float>(message.number("x")), static_cast<float>(message.number("y"))};
 }
 
-void take_pointer(const Message& message) {
-  ImGuiIO& io = ImGui::GetIO();
-  io.AddMouseSourceEvent(message.flag("touch") ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
-  const ImVec2 position = message.has("x") ? position_in(message) : ImVec2(-FLT_MAX, -FLT_MAX);
-  io.AddMousePosEvent(position.x, position.y);
-  if (message.has("button")) io.AddMouseButtonEvent(static_cast<int>(message.integer("button")), message.flag("down"));
+PointerEvent pointer_event_of(const Message& message) {
+  return {.position = message.has("x") ? ImFloor(position_in(message)) : ImVec2(-FLT_MAX, -FLT_MAX),
+          .button = message.has("button") ? std::optional<ImGuiMouseButton>(message.index("button")) : std::nullopt,
+          .is_down = message.flag("down"),
+          .is_touch = message.flag("touch")};
 }
 
 void take_gesture(ui::Gesture& gesture, const Message& message) {
@@ -56,7 +55,7 @@ void Viewer::receive(Message& message) {
   if (message.has("ticket")) {
     workspace_.link.receive(message);
   } else if (type == "pointer") {
-    take_pointer(message);
+    window_.add(pointer_event_of(message));
   } else if (type == "gesture") {
     take_gesture(context_.gesture, message);
   } else if (type == "focused" || type == "activated" || type == "edited") {

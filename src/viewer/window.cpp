@@ -51,6 +51,7 @@ Window::Window() {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
+  io.ConfigInputTrickleEventQueue = false;
   io.MouseDoubleClickTime = 0.4F;
   ImGui_ImplSDL2_InitForOpenGL(window_, gl_context_);
   ImGui_ImplSDL2_SetGamepadMode(ImGui_ImplSDL2_GamepadMode_Manual);
@@ -80,17 +81,30 @@ void Window::read_events() {
   }
 }
 
+// One press or release a frame. Where items overlap, ImGui takes a press only on what was hovered in the frame before.
+void Window::feed_pointer_events() {
+  ImGuiIO& io = ImGui::GetIO();
+  for (; !pointer_events_.empty(); pointer_events_.pop_front()) {
+    const PointerEvent event = pointer_events_.front();
+    io.AddMouseSourceEvent(event.is_touch ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
+    io.AddMousePosEvent(event.position.x, event.position.y);
+    if (!event.button) continue;
+    if (event.position != io.MousePos) return;
+    io.AddMouseButtonEvent(*event.button, event.is_down);
+    return pointer_events_.pop_front();
+  }
+}
+
 std::vector<std::string> Window::take_keys() {
-  if (!ImGui::GetCurrentContext()->InputEventsQueue.empty() || ImGui::IsMouseReleased(ImGuiMouseButton_Left)) return {};
+  if (!pointer_events_.empty() || ImGui::IsMouseReleased(ImGuiMouseButton_Left)) return {};
   return std::exchange(keys_, {});
 }
 
-bool Window::has_waiting_input() const {
-  return !keys_.empty() || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
-}
+bool Window::has_waiting_input() const { return !keys_.empty() || !pointer_events_.empty(); }
 
 void Window::begin_frame(bool follows_a_frame) {
   read_events();
+  feed_pointer_events();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplSDL2_NewFrame();
   ImGuiIO& io = ImGui::GetIO();

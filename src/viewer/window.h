@@ -1,12 +1,23 @@
 // The SDL window on the element's canvas, with its WebGL 2 context and Dear ImGui.
 #pragma once
 
+#include <imgui.h>
+
+#include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
 struct SDL_Window;
 
 namespace tl {
+
+struct PointerEvent {
+  ImVec2 position;
+  std::optional<ImGuiMouseButton> button;  // None for a move.
+  bool is_down = false;
+  bool is_touch = false;
+};
 
 class Window {
  public:
@@ -19,6 +30,8 @@ class Window {
   // The size is in device pixels; ImGui works in CSS pixels.
   void resize(int width, int height, float pixel_ratio);
 
+  void add(const PointerEvent& event) { pointer_events_.push_back(event); }
+
   // `follows_a_frame` is false after a rest.
   void begin_frame(bool follows_a_frame);
   void end_frame();
@@ -29,11 +42,13 @@ class Window {
 
  private:
   void read_events();
+  void feed_pointer_events();
 
   SDL_Window* window_ = nullptr;
   void* gl_context_ = nullptr;
   float pixel_ratio_ = 1;
   std::vector<std::string> keys_;
+  std::deque<PointerEvent> pointer_events_;
 };
 
 }  // namespace tl

@@ -29,6 +29,8 @@ class ListingPanel final : public Panel {
         titles_.push_back(printable(model_at(index)[listing.title]));
       }
     }
+    // What was dropped last is what the user came for.
+    if (!places_.empty()) place_ = places_.size() - 1;
   }
 
   bool is_available() const override { return !places_.empty(); }
@@ -119,7 +121,11 @@ class ListingPanel final : public Panel {
       chosen_ = shown_[*events.pressed_row];
       details_ = {.title = rows_[*chosen_].cells[0]};
       details_.section("");
-      details_.add_fields("", model()[model()[listing().rows][*chosen_]]);
+      const Attributes fields = model()[model()[listing().rows][*chosen_]];
+      details_.add_fields("", fields);
+      const Literal* node_id = find_attribute(fields, "node");
+      if (const NodeId node = node_id ? workspace_.model.find_node(node_id->text) : NodeId{})
+        workspace_.view.go_to(node);
     }
     if (events.order_changed) sort();
   }

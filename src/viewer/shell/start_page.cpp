@@ -17,7 +17,8 @@ struct Sample {
 
 constexpr std::array samples{Sample{"TOSA", "digits.tosa", Category::convolution},
                              Sample{"MindSpore Lite", "digits.ms", Category::pooling},
-                             Sample{"OpenVINO IR", "digits.xml", Category::activation}};
+                             Sample{"OpenVINO IR", "digits.xml", Category::activation},
+                             Sample{"Vitis AI", "digits.xmodel", Category::quantization}};
 
 // Wraps between words, with each line in the middle.
 void draw_centered(std::string_view text, ui::Style style, Color color, float width,
@@ -98,9 +99,9 @@ void draw_sample(Workspace& workspace, const Sample& sample, float width) {
 void draw_start_page(Workspace& workspace, const ImRect& area) {
   const ui::Theme& theme = ui::theme();
   ui::fill(area, theme.palette->background);
-  const float width = std::min(area.GetWidth() - 40, 600.0F);
-  const bool is_narrow = width < 540;
-  const float height = is_narrow ? 720 : 560;
+  const float width = std::min(area.GetWidth() - 40, 700.0F);
+  const int columns = width < 680 ? 2 : 4;
+  const float height = columns == 2 ? 600 : 540;
   const ImVec2 padding(std::floor((area.GetWidth() - width) / 2),
                        std::max(std::floor((area.GetHeight() - height) / 2), 20.0F));
   const ui::Region region("start", area, padding);
@@ -115,8 +116,8 @@ void draw_start_page(Workspace& workspace, const ImRect& area) {
   ui::space(28);
   draw_centered("Or try a small digit classifier", ui::Style::small, theme.quiet, width);
   for (const Sample& sample : samples) {
-    if (!is_narrow && &sample != &samples.front()) ImGui::SameLine(0, 12);
-    draw_sample(workspace, sample, is_narrow ? width : std::floor((width - 24) / 3));
+    if ((&sample - samples.data()) % columns != 0) ImGui::SameLine();
+    draw_sample(workspace, sample, std::floor((width + 8) / static_cast<float>(columns)) - 8);
   }
   ui::space(14);
   constexpr std::string_view browse = "Browse the operator catalogs";

@@ -30,6 +30,8 @@ Face face_of(Style style) {
 
 void add_text(ImDrawList& list, ImVec2 position, std::string_view text, Style style, Color color, float wrap_width) {
   const auto [font, size] = face_of(style);
+  // ImGui rounds the ascent up, which leaves the letters below the middle of their line.
+  position.y -= 1;
   if (!text.empty())
     list.AddText(font, size, position, packed(color), text.data(), text.data() + text.size(), wrap_width);
 }
