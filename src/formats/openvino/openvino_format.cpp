@@ -2,6 +2,7 @@
 
 #include "formats/openvino/constants.h"
 #include "formats/openvino/decode.h"
+#include "formats/openvino/lower/lower.h"
 
 namespace tl {
 namespace {
@@ -23,6 +24,10 @@ class OpenVinoFormat final : public Format {
     return encoding == openvino::Encoding::dense ? Format::read_constant(document, value)
                                                  : openvino::read_encoded(document, value);
   }
+
+  void lower(const Document& document, Lowering& lowering) const override { openvino::lower_net(document, lowering); }
+
+  std::vector<std::string> runnable_operators() const override { return openvino::runnable_layers(); }
 };
 
 }  // namespace

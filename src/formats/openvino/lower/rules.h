@@ -1,0 +1,33 @@
+// What each operator means as a Program. Each family's file has a table of rules, and lower.cpp lists the tables.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "formats/lowering.h"
+
+namespace tl::openvino {
+
+struct Rule {
+  std::string_view name;  // As in the catalog, whatever the file's spelling.
+  void (*lower)(NodeLowering&);
+};
+using Rules = std::span<const Rule>;
+
+Rules control_rules();
+Rules convolution_rules();
+Rules elementwise_rules();
+Rules embedding_rules();
+Rules image_rules();
+Rules indexing_rules();
+Rules matrix_rules();
+Rules pooling_rules();
+Rules reduction_rules();
+Rules shape_rules();
+Rules signal_rules();
+Rules state_rules();
+
+// Of IR 2 to 7.
+Rules memory_rules();
+
+}  // namespace tl::openvino
