@@ -1,6 +1,7 @@
 #include "formats/quant_info/quant_info_format.h"
 
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "core/error.h"
@@ -15,19 +16,24 @@ using Kind = Literal::Kind;
 
 bool is_section(std::string_view key) { return key == "param" || key == "output" || key == "input"; }
 
-bool is_small_integer(const Literal& value) {
-  constexpr std::int64_t widest = 64;
-  return value.kind == Kind::integer && value.integer >= -widest && value.integer <= widest;
+// However it is written: 8, 8.0 or "8".
+std::optional<int> small_integer(const Literal& value) {
+  constexpr double widest = 64;
+  const std::optional<double> number = parse_real(literal_text(value));
+  if (!number || *number != std::trunc(*number) || std::abs(*number) > widest) return std::nullopt;
+  return static_cast<int>(*number);
 }
 
 // A setting is [bit width, fix point], either of which is null before calibration. Other schemes store more.
 void describe(const Literal& setting, Attributes& row) {
   const std::vector<Literal>& items = setting.items;
-  if (!items.empty() && items[0].kind != Kind::none) row.push_back({"bit_width", items[0]});
-  if (items.size() == 2 && is_small_integer(items[0]) && is_small_integer(items[1])) {
-    const double step = std::ldexp(1.0, -static_cast<int>(items[1].integer));
-    const double limit = std::ldexp(step, static_cast<int>(items[0].integer) - 1);
-    row.push_back({"fix_point", items[1]});
+  const std::optional<int> bits = items.empty() ? std::nullopt : small_integer(items[0]);
+  const std::optional<int> fix_point = items.size() == 2 ? small_integer(items[1]) : std::nullopt;
+  if (bits) row.push_back({"bit_width", Literal::of_integer(*bits)});
+  if (bits && fix_point) {
+    const double step = std::ldexp(1.0, -*fix_point);
+    const double limit = std::ldexp(step, *bits - 1);
+    row.push_back({"fix_point", Literal::of_integer(*fix_point)});
     row.push_back({"step", Literal::of_float64(step)});
     row.push_back({"range", Literal::of_list({Literal::of_float64(-limit), Literal::of_float64(limit - step)})});
   } else if (setting.kind != Kind::none) {

@@ -23,7 +23,7 @@ def annotated(folder, settings):
 
 
 def test_pairs_are_bare_listed_or_null(tmp_path):
-    settings = {"param": {"old": [8, 7], "new": [[4, -1]]}, "output": {"two": [[8, 1], None], "raw": [8, None]}}
+    settings = {"param": {"old": [8.0, 7.0], "new": [[4, -1]]}, "output": {"two": [[8, 1], None], "raw": [8, None]}}
     (tmp_path / "q.json").write_text(json.dumps(settings | {"version": "3.5"}))
     table = inspect(tmp_path / "q.json")
     assert (table["format"], table["version"]) == ("quant-info", "3.5")
