@@ -12,15 +12,15 @@ struct Hue {
   std::uint32_t dark = 0;
 };
 
-constexpr Hue blue{0x1F66D0, 0x5B9DFF};
-constexpr Hue violet{0x5A2CA0, 0xC9B2FF};
-constexpr Hue vermilion{0xD2491B, 0xF4703F};
-constexpr Hue green{0x0B8F68, 0x2FBF8F};
-constexpr Hue sky{0x3FB2DE, 0x86E3F5};
+constexpr Hue blue{0x1F69D5, 0x5B9DFF};
+constexpr Hue violet{0x5A2B9F, 0xC9B2FF};
+constexpr Hue vermilion{0xD34B18, 0xEA6830};
+constexpr Hue green{0x068C64, 0x2EC091};
+constexpr Hue sky{0x3FB2DE, 0x8BE7F8};
 constexpr Hue amber{0xE9A410, 0xF7CB4D};
-constexpr Hue rose{0xD06AA6, 0xE373AE};
-constexpr Hue brown{0x6E5118, 0xB39A5E};
-constexpr Hue slate{0x8792A2, 0x7D889A};
+constexpr Hue rose{0xC066B0, 0xF280C2};
+constexpr Hue brown{0x664A18, 0xB69C62};
+constexpr Hue slate{0x909399, 0x788393};
 
 Hue hue_of(Category category) {
   switch (category) {

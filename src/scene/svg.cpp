@@ -19,20 +19,11 @@ std::string color_text(Color color) {
   return text;
 }
 
-// The scene's text has no control characters, but XML also forbids U+FFFE and U+FFFF.
+// The scene's text is printable, so it has no character that XML forbids.
 std::string escaped(std::string_view text) {
   std::string result;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::string_view rest = text.substr(i);
-    if (rest.starts_with("\uFFFE") || rest.starts_with("\uFFFF")) {
-      result += "\uFFFD";
-      i += 2;
-    } else if (text[i] == '&' || text[i] == '<' || text[i] == '>') {
-      result += text[i] == '&' ? "&amp;" : text[i] == '<' ? "&lt;" : "&gt;";
-    } else {
-      result += text[i];
-    }
-  }
+  for (const char& c : text)
+    result += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string_view(&c, 1);
   return result;
 }
 

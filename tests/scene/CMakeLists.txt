@@ -1,0 +1,1 @@
+add_room_tests(scene tl_scene pugixml)
