@@ -1,0 +1,1 @@
+add_room_tests(tosa tl_tosa tl_api)
