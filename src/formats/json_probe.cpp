@@ -9,17 +9,18 @@ std::string_view json_body(std::string_view text) {
   return trim(text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text);
 }
 
-bool has_json_key(std::string_view head, std::string_view key) {
+std::optional<std::string_view> text_after_json_key(std::string_view head, std::string_view key) {
   const std::string_view body = json_body(head);
-  if (!body.starts_with('{') && !body.starts_with('[') && !body.starts_with('/')) return false;
+  if (!body.starts_with('{') && !body.starts_with('[') && !body.starts_with('/')) return std::nullopt;
   for (std::size_t at = body.find(key, 1); at != std::string_view::npos; at = body.find(key, at + 1)) {
     const char before = body[at - 1];
     const bool is_quoted = before == '"' || before == '\'';
     const std::string_view rest = body.substr(at + key.size());
     if (is_quoted ? !rest.starts_with(before) : !std::string_view("{, \t\r\n").contains(before)) continue;
-    if (trim(rest.substr(is_quoted ? 1 : 0)).starts_with(':')) return true;
+    const std::string_view after = trim(rest.substr(is_quoted ? 1 : 0));
+    if (after.starts_with(':')) return after.substr(1);
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace tl

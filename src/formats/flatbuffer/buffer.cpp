@@ -31,9 +31,8 @@ Buffer Buffer::read(std::string_view schema_name, const ByteSource& file) {
   }
 }
 
-Buffer Buffer::parse_json(std::string_view schema_name, std::string_view text, bool skips_unknown_fields) {
+Buffer Buffer::parse_json(std::string_view schema_name, std::string_view text) {
   flatbuffers::IDLOptions options;
-  options.skip_unexpected_fields_in_json = skips_unknown_fields;
   options.allow_non_utf8 = true;
   options.no_warnings = true;
   flatbuffers::Parser parser(options);

@@ -17,7 +17,7 @@ class Buffer {
   // Throws `invalid` for a file that is cut off or damaged.
   static Buffer read(std::string_view schema, const ByteSource& file);
   // Throws `invalid` with the parser's account, such as an unknown field and its line.
-  static Buffer parse_json(std::string_view schema, std::string_view text, bool skips_unknown_fields = false);
+  static Buffer parse_json(std::string_view schema, std::string_view text);
 
   Table root() const;
   // The offsets of byte vectors count from the start of these. For a binary file they are offsets in the file too;

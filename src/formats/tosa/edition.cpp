@@ -216,7 +216,10 @@ OpenedFile open_binary(const ByteSource& file) {
 
 OpenedFile open_json(std::string_view text) {
   if (!has_json_key(text, "regions")) refuse_old();
-  Edition edition = stated_edition(Buffer::parse_json("tosa_head", text, true).root().table("version"));
+  // The parser needs the schema, and the schema follows from the version, so that is parsed alone.
+  const std::string_view rest = text_after_json_key(text, "version").value_or("{}");
+  const std::string head = concat("{version:", rest.substr(0, rest.find('}')), "}}");
+  Edition edition = stated_edition(Buffer::parse_json("tosa_head", head).root().table("version"));
   Buffer buffer = Buffer::parse_json(json_schema_of(edition, text), text);
   if (edition.release == "0.60") recognise_0_80(edition, buffer.root());
   return {std::move(edition), std::move(buffer)};

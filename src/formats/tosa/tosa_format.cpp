@@ -17,7 +17,7 @@ bool has_identifier(std::string_view head) { return flatbuffer::identifier_of(he
 
 // Keys may be in any order, and weights may fill the rest of the head.
 bool is_json_graph(std::string_view head) {
-  return has_json_key(head, "blocks") && (has_json_key(head, "regions") || has_json_key(head, "_major")) &&
+  return has_json_key(head, "blocks") && (has_json_key(head, "regions") || has_json_key(head, "version")) &&
          (has_json_key(head, "operators") || has_json_key(head, "tensors"));
 }
 
