@@ -23,6 +23,17 @@ void refuse_strings(const Primitive& primitive, const HeldList& operands) {
   }
 }
 
+// Some kernels make a table with an entry for each position along an axis, which can be far larger than the result.
+std::uint64_t table_bytes(const Primitive& primitive, const TensorType& result) {
+  const auto* pad = std::get_if<prim::Pad>(&primitive);
+  const bool has_taps = std::holds_alternative<prim::Resize>(primitive) ||
+                        std::holds_alternative<prim::RationalResize>(primitive) ||
+                        std::holds_alternative<prim::Fourier>(primitive);
+  if (!has_taps && !(pad && pad->mode != prim::PadMode::constant)) return 0;
+  const std::uint64_t entry_bytes = has_taps ? 128 : 16;
+  return result.shape->empty() ? 0 : entry_bytes * static_cast<std::uint64_t>(std::ranges::max(*result.shape));
+}
+
 Tensors as_tensors(Tensors tensors) { return tensors; }
 Tensors as_tensors(Tensor tensor) { return tensors_of(std::move(tensor)); }
 
@@ -58,10 +69,10 @@ HeldList evaluate_step(const Step& step, const HeldList& operands, MemoryBudget&
     if (type.is_static()) bytes += tensor_byte_size(type.dtype, *type.shape);
     has_elements = has_elements || !type.is_static() || element_count(*type.shape) > 0;
   }
-  budget.require_room(bytes);
 
   Tensors results;
   if (has_elements) {
+    budget.require_room(bytes + table_bytes(primitive, types.front()));
     results =
         dispatch(primitive, {operands, types, step.bounds, step.filter ? &step.filter->filter : nullptr, reference});
   } else {

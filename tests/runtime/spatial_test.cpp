@@ -109,6 +109,11 @@ TEST_CASE("resizes give the values of ONNX's examples") {
   CHECK(result_of(smooth, {floats({7, 14, 21, 28}), longs({2})}) == "2: 12 23");
 }
 
+TEST_CASE("a resize whose tables would not fit is refused before it starts") {
+  CHECK_FAILS(run(Resize{{0}, ResizeMode::cubic}, {floats({1, 2}), longs({400'000'000})}), "over-limit",
+              "memory limit");
+}
+
 TEST_CASE("a rational resize keeps its scale in integers") {
   const auto resized = [](RationalResize resize, DType dtype) {
     return result_of(resize,

@@ -1,0 +1,1 @@
+add_room_tests(api tl_api)
