@@ -26,13 +26,17 @@ RuleMap opset_rules() {
   return map_of({
       control_rules(),
       convolution_rules(),
+      detection_rules(),
       elementwise_rules(),
       embedding_rules(),
       image_rules(),
       indexing_rules(),
       matrix_rules(),
       pooling_rules(),
+      prior_box_rules(),
+      recurrent_rules(),
       reduction_rules(),
+      sequence_rules(),
       shape_rules(),
       signal_rules(),
       state_rules(),
@@ -41,7 +45,7 @@ RuleMap opset_rules() {
 
 // For the layers of IR 2 to 7. One that has no rule here takes that of the opsets, if the catalog has one definition
 // for both.
-RuleMap legacy_layer_rules() { return map_of({memory_rules()}); }
+RuleMap legacy_layer_rules() { return map_of({memory_rules(), recurrent_rules()}); }
 
 // Any other layer marked `extension` is somebody's own, whatever its name.
 bool was_extension(std::string_view name) {

@@ -16,13 +16,17 @@ using Rules = std::span<const Rule>;
 
 Rules control_rules();
 Rules convolution_rules();
+Rules detection_rules();
 Rules elementwise_rules();
 Rules embedding_rules();
 Rules image_rules();
 Rules indexing_rules();
 Rules matrix_rules();
 Rules pooling_rules();
+Rules prior_box_rules();
+Rules recurrent_rules();
 Rules reduction_rules();
+Rules sequence_rules();
 Rules shape_rules();
 Rules signal_rules();
 Rules state_rules();
