@@ -1,7 +1,8 @@
 import itertools
 
 import numpy as np
-from formats.openvino.oracle import constant, differential, op, ov
+import pytest
+from formats.openvino.oracle import Cases, constant, differential, op, ov
 
 CORNER = "caffe.PriorBoxParameter.CORNER"
 CENTER = "caffe.PriorBoxParameter.CENTER_SIZE"
@@ -172,3 +173,20 @@ def test_grid_sample(c):
     for mode, padding, aligned in modes:
         image, grid = c.input((2, 3, 5, 7)), c.input((2, 4, 6, 2), low=-2.5, high=2.5)
         c.add(op("GridSample", 9, image, grid, mode=mode, padding_mode=padding, align_corners=aligned))
+
+
+@pytest.mark.parametrize("far", [np.nan, np.inf, -1e30, 1e30])
+def test_places_far_outside_the_image_read_nothing(tmp_path, far):
+    c = Cases(0)
+    image, region = c.input((1, 4, 5, 5)), c.given(np.float32([[0, far, far, far, far]]))
+    pooled = {"output_roi": [2, 2], "spatial_scale": 1.0}
+    sensitive = {"output_dim": 1, "group_size": 2, "spatial_bins_x": 2, "spatial_bins_y": 2, "spatial_scale": 1.0}
+    aligned = {"pooled_h": 2, "pooled_w": 2, "sampling_ratio": 0, "spatial_scale": 1.0, "mode": "avg"}
+    for node in [
+        *(op("ROIPooling", 2, image, region, **pooled, method=method) for method in ("max", "bilinear")),
+        *(op("PSROIPooling", 1, image, region, **sensitive, mode=mode) for mode in ("average", "bilinear")),
+        op("ROIAlign", 3, image, c.given(np.full((1, 4), far, np.float32)), [0], **aligned),
+        op("GridSample", 9, image, c.given(np.full((1, 1, 1, 2), far, np.float32)), mode="bicubic"),
+    ]:
+        c.add(node, expected=[np.zeros(node.output(0).shape, np.float32)])
+    c.verify(tmp_path)

@@ -35,7 +35,13 @@ def test_cells(c):
             c.add(op(f"{kind}Cell", opset, *inputs, **spelled_out(kind, attributes)))
     inputs = c.input((BATCH, INPUT)), *states(c, "LSTM", (BATCH, HIDDEN)), *weights(c, "LSTM", {})
     c.add(
-        op("LSTMCell", 1, *inputs, np.zeros(3 * HIDDEN, np.float32), **spelled_out("LSTM", {"weights_format": "fico"}))
+        op(
+            "LSTMCell",
+            1,
+            *inputs,
+            np.zeros(3 * HIDDEN, np.float32),
+            **spelled_out("LSTM", {"weights_format": c.pick("ifco", "iofc")}),
+        )
     )
 
 

@@ -1,7 +1,5 @@
 #include "program/composite/recurrent.h"
 
-#include <algorithm>
-
 #include "formats/openvino/lower/operands.h"
 #include "formats/openvino/lower/rules.h"
 #include "program/composite/arrange.h"
@@ -32,16 +30,6 @@ std::vector<prim::Unary> activations_of(NodeLowering& n) {
   return activations;
 }
 
-prim::Integers lstm_gate_order(NodeLowering& n) {
-  if (n.boolean("input_forget", false)) n.refuse_value("input_forget", "true");
-  const std::string stored = lower_case(n.text("weights_format", "fico"));
-  constexpr std::string_view wanted = "ifco";
-  if (!std::ranges::is_permutation(stored, wanted)) n.refuse_value("weights_format", stored);
-  prim::Integers order;
-  for (const char gate : wanted) order.push_back(static_cast<std::int64_t>(stored.find(gate)));
-  return order;
-}
-
 Cell cell_of(NodeLowering& n, Var weights, Var recurrent_weights, Var bias) {
   Builder& b = n.b;
   const std::int64_t hidden = n.integer("hidden_size");
@@ -52,9 +40,11 @@ Cell cell_of(NodeLowering& n, Var weights, Var recurrent_weights, Var bias) {
   cell.activations = activations_of(n);
   cell.clip = n.real("clip", 0);
   if (cell.kind == CellKind::lstm) {
-    const prim::Integers order = lstm_gate_order(n);
+    if (n.boolean("input_forget", false)) n.refuse_value("input_forget", "true");
+    // OpenVINO computes with the forget gate first whatever this says, and writes "ifco" when it saves an old file.
+    n.ignore({"weights_format"});
     for (Var* gates : {&cell.weights, &cell.recurrent_weights, &cell.bias}) {
-      if (*gates) *gates = reorder_gates(b, *gates, order);
+      if (*gates) *gates = reorder_gates(b, *gates, {1, 0, 2, 3});
     }
   }
   cell.resets_after_product = cell.kind == CellKind::gru && n.boolean("linear_before_reset", false);
