@@ -72,9 +72,9 @@ std::string plain_text(const Details& details) {
     if (!section.title.empty() && !section.rows.empty()) text += concat("\n", section.title, "\n");
     for (const DetailRow& row : section.rows) {
       const ui::Property& property = row.property;
-      std::string note = property.note;
-      std::ranges::replace(note, '\n', '\t');
-      text += concat(property.name, "\t", property.value, note.empty() ? "" : "\t", note, "\n");
+      std::string cells = concat(property.value, property.note.empty() ? "" : "\n", property.note);
+      std::ranges::replace(cells, '\n', '\t');
+      text += concat(property.name, "\t", cells, "\n");
     }
   }
   return text;

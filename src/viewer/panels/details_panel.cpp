@@ -8,7 +8,8 @@ namespace tl {
 namespace {
 
 // Shapes, axes and permutations are often operands; their few numbers say more than their type does.
-constexpr std::int64_t most_elements_shown = 12;
+constexpr std::int64_t most_integers_shown = 12;
+constexpr std::int64_t most_reals_shown = 4;
 
 class DetailsPanel final : public Panel {
  public:
@@ -21,7 +22,7 @@ class DetailsPanel final : public Panel {
         if (!row.value || !is_small_constant(row.value)) continue;
         const auto [entry, is_new] = elements_.try_emplace(row.value);
         if (is_new) ask_for_elements(row.value);
-        if (!entry->second.empty()) row.property.value += concat(" = ", entry->second);
+        if (!entry->second.empty()) row.property.value += concat("\n= ", entry->second);
       }
     }
   }
@@ -38,7 +39,8 @@ class DetailsPanel final : public Panel {
   bool is_small_constant(ValueId id) const {
     const Value& value = workspace_.model[id];
     const auto count = known_element_count(workspace_.model[value.shape]);
-    return value.is_constant && value.has_rank && count && *count <= most_elements_shown;
+    return value.is_constant && value.has_rank && count &&
+           *count <= (is_integer(value.dtype) ? most_integers_shown : most_reals_shown);
   }
 
   void ask_for_elements(ValueId value) {

@@ -73,7 +73,7 @@ void draw_column(const char* name, const ImRect& area, std::span<const Section> 
 void draw_help(Workspace& workspace) {
   if (std::exchange(workspace.shows_help, false)) ImGui::OpenPopup("help");
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const ImVec2 size = ImFloor(ImMin(screen - ImVec2(24, 24), ImVec2(740, 680)));
+  const ImVec2 size = ImFloor(ImMin(screen - ImVec2(24, 24), ImVec2(740, 628)));
   const ImRect card = ui::area_at(ImFloor((screen - size) / 2), size);
   ImGui::SetNextWindowPos(card.Min);
   ImGui::SetNextWindowSize(size);

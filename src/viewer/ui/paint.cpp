@@ -28,21 +28,50 @@ Face face_of(Style style) {
   return {fonts.regular, 18};
 }
 
+// Takes the next line from the text. ImGui's own wrapping would also break after a full stop, in the middle of a
+// number.
+std::string_view take_line(std::string_view& text, const Face& face, float wrap_width) {
+  std::string_view line = text.substr(0, text.find('\n'));
+  const char* cut = line.data() + line.size();
+  if (wrap_width > 0) face.font->CalcTextSizeA(face.size, wrap_width + 0.5F, 0, line.data(), cut, &cut);
+  auto length = static_cast<std::size_t>(cut - line.data());
+  if (length < line.size()) {
+    const std::size_t space = line.rfind(' ', length);
+    const std::size_t joint = line.substr(0, length).find_last_of("/_:,");
+    if (space != std::string_view::npos && space > 0) {
+      length = space;
+    } else if (joint != std::string_view::npos && joint > length / 2) {
+      length = joint + 1;
+    } else if (length == 0) {
+      length = ImTextCountUtf8BytesFromChar(line.data(), line.data() + line.size());
+    }
+  }
+  line = line.substr(0, length);
+  text.remove_prefix(length);
+  if (text.starts_with(' ') || text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
 void add_text(ImDrawList& list, ImVec2 position, std::string_view text, Style style, Color color, float wrap_width) {
-  const auto [font, size] = face_of(style);
+  const Face face = face_of(style);
   // ImGui rounds the ascent up, which leaves the letters below the middle of their line.
-  position.y -= 1;
-  if (!text.empty())
-    list.AddText(font, size, position, packed(color), text.data(), text.data() + text.size(), wrap_width);
+  for (position.y -= 1; !text.empty(); position.y += face.size) {
+    const std::string_view line = take_line(text, face, wrap_width);
+    list.AddText(face.font, face.size, position, packed(color), line.data(), line.data() + line.size());
+  }
 }
 
 }  // namespace
 
 ImVec2 measure(std::string_view text, Style style, float wrap_width) {
-  const auto [font, size] = face_of(style);
-  if (text.empty()) return {0, size};
-  const ImVec2 extent = font->CalcTextSizeA(size, FLT_MAX, wrap_width, text.data(), text.data() + text.size());
-  return {std::ceil(extent.x), extent.y};
+  const Face face = face_of(style);
+  ImVec2 extent(0, text.empty() ? face.size : 0);
+  for (; !text.empty(); extent.y += face.size) {
+    const std::string_view line = take_line(text, face, wrap_width);
+    const float width = face.font->CalcTextSizeA(face.size, FLT_MAX, 0, line.data(), line.data() + line.size()).x;
+    extent.x = std::max(extent.x, std::ceil(width));
+  }
+  return extent;
 }
 
 void draw_wrapped(ImVec2 position, std::string_view text, Style style, Color color, float wrap_width) {

@@ -56,6 +56,7 @@ export class App {
       permissions: ['clipboard-read', 'clipboard-write'],
       ...options,
     });
+    context.setDefaultTimeout(20_000);
     await context.addInitScript(recordEvents);
     return new App(await context.newPage());
   }
