@@ -45,7 +45,10 @@ RuleMap opset_rules() {
 
 // For the layers of IR 2 to 7. One that has no rule here takes that of the opsets, if the catalog has one definition
 // for both.
-RuleMap legacy_layer_rules() { return map_of({memory_rules(), recurrent_rules()}); }
+RuleMap legacy_layer_rules() {
+  return map_of(
+      {legacy_arithmetic_rules(), legacy_movement_rules(), legacy_window_rules(), memory_rules(), recurrent_rules()});
+}
 
 // Any other layer marked `extension` is somebody's own, whatever its name.
 bool was_extension(std::string_view name) {

@@ -32,6 +32,9 @@ Rules signal_rules();
 Rules state_rules();
 
 // Of IR 2 to 7.
+Rules legacy_arithmetic_rules();
+Rules legacy_movement_rules();
+Rules legacy_window_rules();
 Rules memory_rules();
 
 }  // namespace tl::openvino
