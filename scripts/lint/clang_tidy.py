@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each of our source files that has changed since it last passed. Both presets must be built."""
+"""Runs clang-tidy on each of our source files that has changed since it passed. Both presets must be configured."""
 
 import hashlib
 import json
@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSED = Path(os.environ["CACHE"]) / "clang-tidy"
+TOOLS = Path(os.environ["CACHE"]) / "tidy" / "bin"
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,21 @@ class Unit:
 def units_of(preset: str, extra_flags: list[str]) -> dict[Path, Unit]:
     units = {}
     for entry in json.loads((ROOT / "build" / preset / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        if source.is_relative_to(ROOT / "src") or source.is_relative_to(ROOT / "tests"):
-            words = shlex.split(entry["command"])
-            units[source] = Unit(source, words[1 : words.index("-o")] + extra_flags)
-    return units
+        words = shlex.split(entry["command"])
+        # The flags for the build's precompiled header come last. It is another compiler's, so ours takes its place.
+        end = words.index("-Winvalid-pch" if "-Winvalid-pch" in words else "-o")
+        units[Path(entry["file"])] = Unit(Path(entry["file"]), [*words[1:end], *extra_flags, "-O0"])
+
+    headers = ROOT / "build" / preset / "CMakeFiles" / "standard_headers.dir" / "cmake_pch.hxx"
+    compiled = headers.with_suffix(".tidy.pch")
+    flags = units[ROOT / "src" / "cmake" / "standard_headers.cpp"].flags
+    compile_headers = ["-fpch-instantiate-templates", "-x", "c++-header", str(headers), "-o", str(compiled)]
+    subprocess.run([str(TOOLS / "clang++"), *flags, *compile_headers], check=True)
+    return {
+        source: Unit(source, [*unit.flags, "-include-pch", str(compiled)])
+        for source, unit in units.items()
+        if source.is_relative_to(ROOT / "src") or source.is_relative_to(ROOT / "tests")
+    }
 
 
 def our_files(source: Path) -> set[Path]:
@@ -45,12 +56,12 @@ def our_files(source: Path) -> set[Path]:
 
 def complaints_about(unit: Unit) -> str:
     digest = hashlib.sha256()
-    for path in sorted({ROOT / ".clang-tidy", ROOT / "scripts" / "setup" / "toolchain.yml", *our_files(unit.source)}):
+    for path in sorted({ROOT / ".clang-tidy", ROOT / "scripts" / "setup" / "tidy.yml", *our_files(unit.source)}):
         digest.update(path.read_bytes())
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return ""
-    command = ["clang-tidy", "--quiet", str(unit.source), "--", *unit.flags]
+    command = [str(TOOLS / "clang-tidy"), "--quiet", str(unit.source), "--", *unit.flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         return done.stdout or done.stderr

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/packing.h"
+#include "formats/lowering.h"
 #include "io/npy.h"
 #include "io/npz.h"
 #include "io/seeded.h"
@@ -65,12 +66,21 @@ class InputSet {
     }
   }
 
-  PreparedInputs finish() {
+  PreparedInputs finish(const Document& document) {
+    std::vector<InputType> types;
+    for (std::size_t position = 0; position < inputs_.size(); ++position) {
+      types.push_back({inputs_[position], given_[position] ? given_[position]->type() : seeded_type(position)});
+    }
+    // A model that cannot run may state an absurd input. Its refusal says more than a failure to fill that would.
+    if (!std::ranges::all_of(given_, [](const auto& tensor) { return tensor.has_value(); }))
+      lower_for_run(document, types);
+
     PreparedInputs prepared;
     for (std::size_t position = 0; position < inputs_.size(); ++position) {
       const std::string id(id_of(position));
       if (!given_[position]) {
-        given_[position] = seed(position);
+        const auto& [dtype, shape] = types[position].type;
+        given_[position] = seeded_tensor(dtype, *shape, options_.seed + (std::uint64_t{position} << 32U));
         prepared.seeded.push_back(id);
       }
       prepared.tensors.push_back({id, std::move(*given_[position])});
@@ -150,13 +160,13 @@ class InputSet {
     tensor = transposed(tensor, *order);
   }
 
-  Tensor seed(std::size_t position) const {
+  TensorType seeded_type(std::size_t position) const {
     const auto& [dtype, stated] = types_[position];
     if (!stated || dtype == DType::unknown)
       fail_usage("the model does not state the shape and type of input ", id_of(position), ": give it an array");
     Shape shape = *stated;
     std::ranges::replace(shape, unknown_dim, 1);
-    return seeded_tensor(dtype, std::move(shape), options_.seed + (std::uint64_t{position} << 32U));
+    return {dtype, std::move(shape)};
   }
 
   const Model& model_;
@@ -168,7 +178,8 @@ class InputSet {
 
 }  // namespace
 
-PreparedInputs prepare_inputs(const Model& model, std::span<const InputFile> files, const InputOptions& options) {
+PreparedInputs prepare_inputs(const Document& document, std::span<const InputFile> files, const InputOptions& options) {
+  const Model& model = document.model;
   if (model.graphs().empty()) fail_unsupported("this is ", model[model.header.title], ", which holds no graph to run");
   InputSet inputs(model, options);
   for (const InputFile& given : files) {
@@ -179,7 +190,12 @@ PreparedInputs prepare_inputs(const Model& model, std::span<const InputFile> fil
       throw;
     }
   }
-  return inputs.finish();
+  try {
+    return inputs.finish(document);
+  } catch (Error& error) {
+    error.name_file(model[model.files().front().name]);
+    throw;
+  }
 }
 
 }  // namespace tl

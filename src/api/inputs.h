@@ -9,7 +9,7 @@
 #include "api/shapes.h"
 #include "core/byte_source.h"
 #include "core/error.h"
-#include "core/model.h"
+#include "formats/document.h"
 
 namespace tl {
 
@@ -40,6 +40,7 @@ class TransposeWouldFit : public Error {
 
 // Throws `usage`, naming both types, for an array that does not fit. Integers are taken where their values fit the
 // input's type, and reals are rounded to it.
-PreparedInputs prepare_inputs(const Model& model, std::span<const InputFile> files, const InputOptions& options = {});
+PreparedInputs prepare_inputs(const Document& document, std::span<const InputFile> files,
+                              const InputOptions& options = {});
 
 }  // namespace tl

@@ -23,12 +23,12 @@ InputFile input_file_of(const std::string& argument) {
   return {argument.substr(0, std::max<std::size_t>(start, 1) - 1), file_source(argument.substr(start))};
 }
 
-std::vector<NamedTensor> inputs_of(const Model& model, const Arguments& arguments) {
+std::vector<NamedTensor> inputs_of(const Document& document, const Arguments& arguments) {
   std::vector<InputFile> files;
   files.reserve(arguments.inputs.size());
   for (const std::string& argument : arguments.inputs) files.push_back(input_file_of(argument));
   PreparedInputs inputs =
-      prepare_inputs(model, files, {arguments.seed, input_sizes_of(arguments), arguments.transpose});
+      prepare_inputs(document, files, {arguments.seed, input_sizes_of(arguments), arguments.transpose});
   for (const auto& [name, tensor] : inputs.tensors) {
     if (std::ranges::contains(inputs.seeded, name)) {
       print_message(concat("input ", name, " was not given: it is ", type_text(tensor.type()),
@@ -51,7 +51,7 @@ Row row_of(const NamedTensor& output) {
 
 ExitStatus run_command(const Arguments& arguments) {
   const Document document = open_paths(arguments.files);
-  std::vector<NamedTensor> inputs = inputs_of(document.model, arguments);
+  std::vector<NamedTensor> inputs = inputs_of(document, arguments);
   // Opened first, so that a long run does not end in a path that cannot be written.
   std::optional<FileSink> sink;
   if (!arguments.output.empty()) sink.emplace(arguments.output);

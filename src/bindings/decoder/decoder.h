@@ -14,6 +14,8 @@ namespace tl {
 struct Decoder {
   OpenedFiles opened;
   std::optional<Program> program;  // What the last analysis lowered.
+  // Before any analysis. Kept where inputs can be sized, so that each size is checked afresh.
+  std::optional<Model> stated_model;
   // Of the last scene that was sent.
   SceneOptions options;
   std::size_t scene_hash = 0;
@@ -28,8 +30,15 @@ Message open_request(Decoder& decoder, const Message& request);
 Message lay_out_request(Decoder& decoder, const Message& request);
 // The model after shape inference and the checks, and its scene if that differs from the last.
 Message analyse_request(Decoder& decoder, const Message& request);
-// The tensor of the constant with the index `value`.
+// The tensor of the constant with the index `value`, `dequantized` if asked; and in the last buffer its Statistics.
 Message constant_request(Decoder& decoder, const Message& request);
+// The request's tensor as a .npy file.
+Message npy_request(Decoder& decoder, const Message& request);
+// All constants as a .npz file, with a `message` if some could not be read.
+Message weights_request(Decoder& decoder, const Message& request);
+// The total and the nodes of a ModelCost, and the same as a CSV file.
+Message cost_request(Decoder& decoder, const Message& request);
+Message cost_csv_request(Decoder& decoder, const Message& request);
 // The verdicts against the last of the tables.
 Message support_request(Decoder& decoder, const Message& request);
 // What there is to find of each node, in the form that web/search.ts reads.

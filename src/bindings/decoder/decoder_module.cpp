@@ -10,8 +10,11 @@ namespace {
 using Answer = Message (*)(Decoder&, const Message&);
 
 constexpr std::pair<std::string_view, Answer> answers[] = {
-    {"open", open_request},         {"lay-out", lay_out_request}, {"analyse", analyse_request},
-    {"constant", constant_request}, {"support", support_request}, {"search-index", search_index_request},
+    {"open", open_request},       {"lay-out", lay_out_request},
+    {"analyse", analyse_request}, {"constant", constant_request},
+    {"npy", npy_request},         {"weights", weights_request},
+    {"cost", cost_request},       {"cost-csv", cost_csv_request},
+    {"support", support_request}, {"search-index", search_index_request},
 };
 
 }  // namespace

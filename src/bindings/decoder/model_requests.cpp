@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -7,6 +8,14 @@
 #include "scene/scene.h"
 
 namespace tl {
+namespace {
+
+bool has_open_inputs(const Model& model) {
+  const auto is_open = [&](ValueId input) { return input && !model.type_of(input).is_static(); };
+  return !model.graphs().empty() && std::ranges::any_of(model[model.graphs()[0].inputs], is_open);
+}
+
+}  // namespace
 
 Bytes next_scene(Decoder& decoder) {
   Bytes scene = build_scene(decoder.model(), decoder.options).serialize();
@@ -20,18 +29,16 @@ Message lay_out_request(Decoder& decoder, const Message& request) {
 }
 
 Message analyse_request(Decoder& decoder, const Message& request) {
+  if (decoder.stated_model) {
+    decoder.document().model = *decoder.stated_model;
+  } else if (has_open_inputs(decoder.model())) {
+    decoder.stated_model = decoder.model();
+  }
   decoder.program = check(decoder.document(), sizes_of(request));
   Message reply = reply_with(decoder.model().serialize());
   const std::size_t last_hash = decoder.scene_hash;
   Bytes scene = next_scene(decoder);
   if (decoder.scene_hash != last_hash) reply.buffers.push_back(std::move(scene));
-  return reply;
-}
-
-Message constant_request(Decoder& decoder, const Message& request) {
-  const Document& document = decoder.document();
-  Message reply("reply");
-  reply.add_tensor("", document.format->read_constant(document, {request.index("value")}));
   return reply;
 }
 

@@ -34,7 +34,7 @@ class Executor {
     try {
       const InputOptions options{
           .seed = request.index("seed"), .sizes = sizes_of(request), .transpose = request.flag("transpose")};
-      return run_on(request, prepare_inputs(document_.model, inputs, options));
+      return run_on(request, prepare_inputs(document_, inputs, options));
     } catch (const TransposeWouldFit& error) {
       return failure_of(error).set("transposeWouldFit", true);
     }

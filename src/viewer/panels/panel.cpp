@@ -7,6 +7,8 @@ Panels make_panels(Workspace& workspace, const Details& details) {
   panels.push_back(make_details_panel(workspace, details));
   panels.push_back(make_nodes_panel(workspace));
   panels.push_back(make_run_panel(workspace));
+  panels.push_back(make_tensor_panel(workspace));
+  panels.push_back(make_cost_panel(workspace));
   panels.push_back(make_partitions_panel(workspace));
   panels.push_back(make_listing_panel(workspace));
   panels.push_back(make_support_panel(workspace));

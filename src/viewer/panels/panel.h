@@ -52,6 +52,8 @@ Panels make_panels(Workspace& workspace, const Details& details);
 std::unique_ptr<Panel> make_details_panel(Workspace& workspace, const Details& details);
 std::unique_ptr<Panel> make_nodes_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_run_panel(Workspace& workspace);
+std::unique_ptr<Panel> make_tensor_panel(Workspace& workspace);
+std::unique_ptr<Panel> make_cost_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_partitions_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_listing_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_support_panel(Workspace& workspace);
