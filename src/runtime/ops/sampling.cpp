@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "kernels/detection_boxes.h"
+#include "runtime/ops/cubic.h"
 #include "runtime/ops/floats.h"
 #include "runtime/ops/ops.h"
 
@@ -201,12 +202,6 @@ std::optional<std::size_t> padded_cell(const prim::GridSample& sample, double ce
   return cell_at(static_cast<float>(cell), size - 1);
 }
 
-float cubic_weight(float distance) {
-  constexpr float a = -0.75F;
-  if (distance <= 1) return ((a + 2) * distance - (a + 3)) * distance * distance + 1;
-  return a * (((distance - 5) * distance + 8) * distance - 4);
-}
-
 void find_taps(const prim::GridSample& sample, float coordinate, std::size_t size, std::vector<Tap>& taps) {
   const float position =
       sample.align_corners ? (coordinate + 1) * real(size - 1) / 2 : ((coordinate + 1) * real(size) - 1) / 2;
@@ -219,7 +214,8 @@ void find_taps(const prim::GridSample& sample, float coordinate, std::size_t siz
   const float below = std::floor(position);
   for (int step = 1 - reach; step <= reach; ++step) {
     const float distance = std::abs(position - below - static_cast<float>(step));
-    add(static_cast<double>(below) + step, reach == 1 ? 1 - distance : cubic_weight(distance));
+    add(static_cast<double>(below) + step,
+        reach == 1 ? 1 - distance : static_cast<float>(cubic_weight(distance, -0.75)));
   }
 }
 
