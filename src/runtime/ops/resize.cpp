@@ -4,6 +4,7 @@
 #include "program/scalar_arithmetic.h"
 #include "runtime/ops/arrange.h"
 #include "runtime/ops/convert.h"
+#include "runtime/ops/cubic.h"
 #include "runtime/ops/integer_type.h"
 #include "runtime/ops/ops.h"
 
@@ -78,9 +79,7 @@ prim::Integers nearest_cells(const prim::Resize& resize, const ResizedAxis& axis
 // The triangle, or Keys' cubic.
 double filter_weight(const prim::Resize& resize, double distance) {
   if (resize.mode == prim::ResizeMode::linear) return std::max(1 - distance, 0.0);
-  const double a = resize.cubic_coefficient;
-  if (distance <= 1) return ((a + 2) * distance - (a + 3)) * distance * distance + 1;
-  return distance < 2 ? (((distance - 5) * distance + 8) * distance - 4) * a : 0;
+  return cubic_weight(distance, resize.cubic_coefficient);
 }
 
 std::vector<Tap<double>> interpolation_taps(const prim::Resize& resize, const ResizedAxis& axis) {
