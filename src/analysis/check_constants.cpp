@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/checks.h"
 #include "core/error.h"
 #include "core/packing.h"
@@ -5,7 +7,7 @@
 namespace tl {
 namespace {
 
-// Writers round the length of a constant up to as much as this.
+// Writers round the length of a constant up to a multiple of this, and may give an empty one a byte.
 constexpr std::uint64_t padding_bytes = 8;
 
 // For each value, the node that a finding about it selects: its producer, or else its first consumer.
@@ -29,7 +31,8 @@ void check_length(Model& model, ValueId id, NodeId node) {
   const std::uint64_t length = value.constant.length;
   try {
     const std::uint64_t needed = packed_byte_size(type.dtype, *type.shape);
-    if (length >= needed && length <= (needed + padding_bytes - 1) / padding_bytes * padding_bytes) return;
+    const std::uint64_t padded = (needed + padding_bytes - 1) / padding_bytes * padding_bytes;
+    if (length >= needed && length <= std::max(padded, padding_bytes)) return;
     model.report(length < needed ? Severity::error : Severity::warning, node,
                  concat(subject, " has ", length == 0 ? "no data" : counted(length, "byte"), ", but needs ",
                         counted(needed, "byte")));

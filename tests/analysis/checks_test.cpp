@@ -104,6 +104,7 @@ TEST_CASE("constants fit their shape and their file") {
   };
   CHECK(findings_of(DType::int4, {3}, {.length = 2}) == "");
   CHECK(findings_of(DType::int8, {3}, {.length = 8}) == "");
+  CHECK(findings_of(DType::uint8, {0}, {.length = 1}) == "");
   CHECK(findings_of(DType::float32, {8}, {.length = 3, .encoding = 1}) == "");
   CHECK(findings_of(DType::float32, {3}, {.length = 11}) ==
         "error y: the constant w (float32 3) has 11 bytes, but needs 12 bytes");
