@@ -82,7 +82,9 @@ class Decoder {
 
     for (std::size_t index = 0; index < blocks_.size(); ++index) {
       const Block& block = blocks_[index];
-      by_region_name_.try_emplace(regions[block.region].text("name"), index);
+      const auto [first, is_new] = by_region_name_.try_emplace(regions[block.region].text("name"), index);
+      if (!is_new && first->second != no_block && blocks_[first->second].region != block.region)
+        first->second = no_block;
       by_block_name_.try_emplace({block.region, block.table.text("name")}, index);
       model_.add(Graph{.name = model_.add_text(block.name)});
     }
@@ -174,7 +176,8 @@ class Decoder {
     return model_.add_range(ports);
   }
 
-  // A name stands for the first block of a region, or else for a block of the operator's own region.
+  // A name stands for the first block of a region, or else for a block of the operator's own region. One that
+  // two regions share stands for neither.
   std::size_t find_block(std::size_t from, std::string_view name) const {
     if (const auto found = by_region_name_.find(name); found != by_region_name_.end()) return found->second;
     const auto found = by_block_name_.find({blocks_[from].region, name});
@@ -182,11 +185,15 @@ class Decoder {
   }
 
   Range<GraphId> link_subgraphs(std::size_t block, Attributes& attributes) {
+    const NodeId next_node{static_cast<std::uint32_t>(model_.nodes().size())};
     std::vector<GraphId> graphs;
     for (auto& [name, value, is_default] : attributes) {
-      const bool names_graph = name.ends_with("_graph") || name.ends_with("_branch");
-      const std::size_t target = names_graph ? find_block(block, value.text) : no_block;
-      if (target == no_block) continue;
+      if (!name.ends_with("_graph") && !name.ends_with("_branch")) continue;
+      const std::size_t target = find_block(block, value.text);
+      if (target == no_block) {
+        model_.report(Severity::error, next_node, concat("no single region or block is named ", value.text));
+        continue;
+      }
       enqueue(target, block);
       graphs.push_back({static_cast<std::uint32_t>(target)});
       value = Literal::of_graph(graphs.back().index, blocks_[target].name);

@@ -83,6 +83,33 @@ TEST_CASE("tosa: an unknown operator, attribute or type spoils only itself") {
   for (const Diagnostic& diagnostic : model.diagnostics()) CHECK(diagnostic.severity != Severity::error);
 }
 
+TEST_CASE("tosa: 0.60 has unsigned types, and sums float16 into float32") {
+  const Document document = open_text(file_of("", R"(
+    operators: [{op: RESCALE, inputs: ['u'], outputs: ['s'], attribute_type: RescaleAttribute,
+                 attribute: {input_zp: 200, output_zp: 3, multiplier: [1073741824], shift: [30], scale32: true}},
+                {op: CONST, outputs: ['bias']},
+                {op: FULLY_CONNECTED, inputs: ['h', 'h', 'bias'], outputs: ['f']}],
+    tensors: [{name: 'u', shape: [3], type: UINT8}, {name: 's', shape: [3], type: INT8},
+              {name: 'h', shape: [1, 2], type: FP16}, {name: 'f', shape: [1, 1], type: FP32},
+              {name: 'bias', shape: [1], type: FP32, data: [0, 0, 128, 63]}],
+    inputs: ['u', 'h'], outputs: ['s', 'f'])"));
+  const RunResult result = Session(document).run({{"u", Tensor::of_integers(DType::uint8, {3}, {0, 200, 255})},
+                                                  {"h", Tensor::of_reals(DType::float16, {1, 2}, {300, 1})}});
+  CHECK(result.outputs[0].tensor.to_integers() == std::vector<std::int64_t>{-128, 3, 58});
+  CHECK(result.outputs[1].tensor.real_at(0) == 90002);
+}
+
+TEST_CASE("tosa: a name that two regions share is no branch") {
+  const Document document = open_text(concat("{version: {", v1_0, R"(}, regions: [
+    {name: 'main', blocks: [{name: 'main', operators: [{op: COND_IF, attribute_type: CondIfAttribute,
+                                                        attribute: {then_graph: 'a', else_graph: 'b'}}]}]},
+    {name: 'a', blocks: [{}]}, {name: 'b', blocks: [{}]}, {name: 'b', blocks: [{}]}]})"));
+  const Model& model = document.model;
+  CHECK(model.nodes()[0].subgraphs.count == 1);
+  REQUIRE(model.diagnostics().size() == 1);
+  CHECK(model[model.diagnostics()[0].message] == "no single region or block is named b");
+}
+
 TEST_CASE("tosa: a file that is cut off says so") {
   const std::string json = file_of(v1_0, accumulator);
   CHECK_FAILS(open_text(json.substr(0, json.size() / 2)), "invalid", "cut off");

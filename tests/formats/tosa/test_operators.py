@@ -76,8 +76,8 @@ def test_family(tmp_path, family, seed):
         older = [op for op in ops if early.can_express(op, layout)]
         model, feeds = early.write(tmp_path, [Block(older)], layout)
         expected.check(older, run_model(model, feeds))
-        tensorloupe("check", model)
-        if seed == 0:
+        tensorloupe("check", model.with_suffix(".json"))
+        if FULL or layout == "tosa_0_80":
             assert inspect(model)["graphs"] == inspect(model.with_suffix(".json"))["graphs"]
 
 

@@ -61,6 +61,7 @@ INVALID = [
     (paired("ADD", ones(2, 2), ones(2)), "rank"),
     (shaped("ADD", [ones(2), ones(3)], (3,)), "3"),
     (shaped("ADD", [ones(2), ones(2)], (3,)), "stated as"),
+    (paired("MUL", ones(2), ones(2), constant("INT8", 0)), "list of one"),
     (mapped("CAST", ones(2), dtype="INT48"), "has no CAST"),
     (conv(stride=[2, 1], shape=(1, 1, 2, 2)), "stride"),
     (conv(pad=[-1, 0, 0, 0], shape=(1, 1, 2, 2)), "pad"),

@@ -65,7 +65,10 @@ void lower_mul(NodeLowering& n) {
   const auto [x, y] = broadcast_inputs<2>(n);
   const auto stated = static_cast<double>(n.integer("shift", 0));
   const Var shift = is_early(n) && n.input_count() < 3 ? b.scalar(DType::int32, stated) : n.input(2);
-  if (element_count(b.static_shape(shift)) != 1) fail_invalid("the shift must have one element");
+  const Shape shift_shape = b.static_shape(shift);
+  if (is_early(n) ? element_count(shift_shape) != 1 : shift_shape != Shape{1}) {
+    fail_invalid("the shift is ", type_text(b.type(shift)), ", but must be a list of one");
+  }
   const bool can_shift = b.dtype(x) == DType::int32;
   require_within(n, shift, 0, can_shift ? 63 : 0,
                  can_shift ? "the shift is outside 0 to 63" : "only int32 can have a shift");
