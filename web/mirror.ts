@@ -35,6 +35,9 @@ export class Mirror {
     this.#layer = layer;
     this.#canvas = canvas;
     this.#send = send;
+    // Browsers ring whatever a script focuses, but after a click the ring is noise.
+    canvas.addEventListener('pointerdown', () => layer.classList.add('pointing'));
+    layer.parentElement?.addEventListener('keydown', () => layer.classList.remove('pointing'), { capture: true });
     layer.addEventListener('focusin', (event) => this.#report('focused', event.target));
     layer.addEventListener('focusout', () => send({ type: 'focused', id: 0 }));
     layer.addEventListener('input', ({ target }) => this.#report('edited', target, (target as HTMLInputElement).value));

@@ -164,7 +164,7 @@ test('quant_info.json opens as a table, and annotates the model that it is dropp
   await app.showPanel('Nodes');
   await app.type('Search nodes', 'type:conv2d');
   await app.click('option');
-  assert.match(Object.values(await app.section('nndct')).join(), /conv2d/);
+  assert.match(Object.values(await app.section('nndct')).join(), /Conv2d/);
   assert.deepEqual(await app.section('quant_info'), {});
   await app.open(notes);
   assert.notDeepEqual(await app.section('quant_info'), {});

@@ -119,10 +119,12 @@ test('a long run shows progress and can be cancelled', async () => {
   await app.open(scratch('slow.xml', chain(products, [-1, -1])));
   await app.showPanel('Run');
   await app.type('Size of x', '1200x1200');
-  await app.page.mouse.click(...(Object.values(await app.middleOf(app.control('button', 'Run'))) as [number, number]));
+  const { x, y } = await app.middleOf(app.control('button', 'Run'));
+  await app.page.mouse.click(x, y);
   await app.control('progressbar').and(app.page.locator(':not([aria-valuenow="0"])')).waitFor();
-  await app.click('button', 'Cancel');
-  assert(!app.page.workers().some((worker) => worker.url().endsWith('executor.js')));
+  const executor = app.page.workers().findLast((worker) => worker.url().endsWith('executor.js'));
+  assert(executor);
+  await Promise.all([new Promise((resolve) => executor.once('close', resolve)), app.click('button', 'Cancel')]);
   await app.type('Size of x', '2x2');
   assert.equal((await app.run())[0]?.length, 4);
 });

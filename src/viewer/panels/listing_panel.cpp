@@ -109,9 +109,12 @@ class ListingPanel final : public Panel {
 
   void draw_list() {
     if (shown_.empty()) return ui::placeholder(ui::Icon::search, "No row matches");
+    // The details have the columns for which there is no room.
+    std::vector<ui::Column> columns = columns_;
+    columns.resize(std::min(columns.size(), static_cast<std::size_t>(std::max(ui::available_width() / 120, 2.0F))));
     const ui::TableEvents events = ui::table({
         .name = "rows",
-        .columns = columns_,
+        .columns = std::move(columns),
         .row_count = shown_.size(),
         .text_at = [&](std::size_t row, std::size_t column) { return rows_[shown_[row]].cells[column]; },
         .is_selected = [&](std::size_t row) { return chosen_ == shown_[row]; },

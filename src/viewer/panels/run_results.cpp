@@ -66,7 +66,8 @@ void OutputView::draw_scores() const {
     const ImRect track(area.Min + ImVec2(50, 8), area.Max - ImVec2(116, 8));
     const auto share = static_cast<float>(range > 0 ? (tensor_->real_at(index) - lowest) / range : 0);
     ui::fill(track, theme.subtle, 4);
-    ui::fill(ui::area_at(track.Min, {track.GetWidth() * share, 8}), is_first ? theme.accent : theme.faint, 4);
+    const float length = std::floor(track.GetWidth() * share);
+    if (length > 0) ui::fill(ui::area_at(track.Min, {length, 8}), is_first ? theme.accent : theme.faint, 4);
   }
   ImGui::PopStyleVar();
   ui::space(14);

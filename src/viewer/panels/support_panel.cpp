@@ -49,12 +49,24 @@ class SupportPanel final : public Panel {
     if (ui::button("Colour the graph", {.is_on = is_painted})) {
       workspace_.paint(is_painted ? std::nullopt : std::optional(painting()));
     }
-    if (const NodeSupport* finding = selected_finding()) {
-      for (const DetailRow& row : section_of(*finding).rows) ui::property(row.property);
-    }
+    // Under the table, so that choosing a row does not move the rows.
+    ImRect area = ui::inset(ui::remaining_area(), -8, -8);
+    const ImVec2 end = area.Max;
+    const NodeSupport* finding = area.GetHeight() > 300 ? selected_finding() : nullptr;
+    area.Max.y = std::max(area.Max.y - (finding ? 140 : 0), area.Min.y + 140);
+    draw_table(area);
+    if (!finding) return;
+    const ui::Region region("finding", {area.GetBL(), end}, {8, 8});
+    ui::fill(ui::area_at(area.GetBL(), {area.GetWidth(), 1}), ui::theme().border);
+    for (const DetailRow& row : section_of(*finding).rows) ui::property(row.property);
+  }
+
+ private:
+  void draw_table(const ImRect& area) {
+    const ui::Region region("table", area, {8, 0}, false);
     const ui::TableEvents events = ui::table({
         .name = "verdicts",
-        .columns = {{"Node", 3}, {"Type", 2.4F}, {"Verdict", 1.6F}, {"Matching or nearest row", 4}},
+        .columns = {{"Node", 3}, {"Type", 2.4F}, {"Verdict", 2.2F}, {"Matching or nearest row", 4}},
         .row_count = rows_.size(),
         .text_at = [&](std::size_t row, std::size_t column) { return printable(text_of(rows_[row], column)); },
         .is_selected = [&](std::size_t row) { return findings_[rows_[row]].node == workspace_.view.selection().node; },
@@ -65,7 +77,6 @@ class SupportPanel final : public Panel {
     if (events.order_changed) filter();
   }
 
- private:
   static DetailSection section_of(const NodeSupport& finding) {
     DetailSection section{.title = "Support"};
     section.add("verdict", name_of(finding.verdict));

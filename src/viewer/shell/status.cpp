@@ -60,7 +60,7 @@ void draw_loading(Workspace& workspace, ImRect card) {
 
 void draw_status(Workspace& workspace, const ImRect& area) {
   const float screen_width = ImGui::GetIO().DisplaySize.x;
-  const float width = std::min(screen_width - 24, 520.0F);
+  const float width = std::min(screen_width - 24, std::clamp(area.GetWidth() - 24, 320.0F, 520.0F));
   const float left = std::max(std::floor(area.GetCenter().x - width / 2), 12.0F);
   const ImRect card = ui::area_at({left, area.Min.y + 14}, {width, 0});
   if (workspace.loading) return draw_loading(workspace, card);

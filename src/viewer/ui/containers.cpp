@@ -89,9 +89,11 @@ void Menu::separator() {
 }
 
 bool list_and_details(const std::function<void()>& draw_list, const std::function<void()>& draw_details) {
+  // The rows of a table reach this far beyond its text.
+  constexpr float overhang = 6;
   const ImRect area = remaining_area();
   if (!draw_details) {
-    const Region list("list", area, {}, false);
+    const Region list("list", inset(area, -overhang, -overhang), {overhang, 0}, false);
     draw_list();
     return false;
   }
@@ -101,7 +103,7 @@ bool list_and_details(const std::function<void()>& draw_list, const std::functio
     const float middle = std::floor(area.Max.x - std::min(area.GetWidth() * 0.55F, 620.0F));
     fill({middle, area.Min.y, middle + 1, area.Max.y}, theme().border);
     details_area.Min.x = middle + 8;
-    const Region list("list", {area.Min, {middle - 16, area.Max.y}}, {}, false);
+    const Region list("list", {area.Min.x - overhang, area.Min.y, middle - 4, area.Max.y}, {overhang, 0}, false);
     draw_list();
   } else {
     details_area = inset(area, -12, -12);
