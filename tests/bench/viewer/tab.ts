@@ -45,7 +45,7 @@ export class Tab {
       awaitPromise: true,
       returnByValue: true,
     });
-    if (exceptionDetails) throw new Error(result.description);
+    if (exceptionDetails) throw new Error(exceptionDetails.text);
     return result.value;
   }
 
