@@ -58,10 +58,11 @@ class LayerMaker {
   Layers make() && {
     add_boxes();
     add_routes();
+    make_room_for_labels();
     measure_paths();
     choose_layers();
     add_links();
-    index();
+    layers_.index();
     return std::move(layers_);
   }
 
@@ -72,9 +73,14 @@ class LayerMaker {
       const std::int32_t half = (size.width + 1) / 2 + box_margin;
       layers_.blocks.push_back({.left = half, .right = half});
     }
+  }
+
+  void make_room_for_labels() {
     std::vector<std::int32_t> port_count(layers_.box_count);
-    for (const Net& net : problem_.nets) ++port_count[net.source];
-    for (const Net& net : problem_.nets) {
+    for (const Route& route : layers_.routes) ++port_count[route.source];
+    for (const Route& route : layers_.routes) {
+      if (route.is_reversed) continue;
+      const Net& net = problem_.nets[route.net];
       const std::int32_t width = problem_.boxes[net.source].width;
       const std::int32_t outermost_port = (width - width / port_count[net.source]) / 2;
       Block& block = layers_.blocks[net.source];
@@ -171,16 +177,6 @@ class LayerMaker {
     }
   }
 
-  void index() {
-    const std::vector<Block>& blocks = layers_.blocks;
-    const std::vector<Link>& links = layers_.links;
-    layers_.blocks_starting = {layers_.count, blocks.size(), [&](std::uint32_t i) { return blocks[i].first_layer; }};
-    layers_.blocks_ending = {layers_.count, blocks.size(), [&](std::uint32_t i) { return blocks[i].last_layer; }};
-    layers_.links_in_gap = {layers_.count, links.size(), [&](std::uint32_t i) { return links[i].gap; }};
-    layers_.links_above = {blocks.size(), links.size(), [&](std::uint32_t i) { return links[i].lower; }};
-    layers_.links_below = {blocks.size(), links.size(), [&](std::uint32_t i) { return links[i].upper; }};
-  }
-
   const Problem& problem_;
   std::vector<std::uint32_t> order_;
   std::vector<Arc> arcs_;
@@ -190,6 +186,14 @@ class LayerMaker {
 };
 
 }  // namespace
+
+void Layers::index() {
+  blocks_starting = {count, blocks.size(), [&](std::uint32_t i) { return blocks[i].first_layer; }};
+  blocks_ending = {count, blocks.size(), [&](std::uint32_t i) { return blocks[i].last_layer; }};
+  links_in_gap = {count, links.size(), [&](std::uint32_t i) { return links[i].gap; }};
+  links_above = {blocks.size(), links.size(), [&](std::uint32_t i) { return links[i].lower; }};
+  links_below = {blocks.size(), links.size(), [&](std::uint32_t i) { return links[i].upper; }};
+}
 
 Layers make_layers(const Problem& problem) { return LayerMaker(problem).make(); }
 

@@ -47,6 +47,8 @@ struct Layers {
   Buckets links_above;  // By block.
   Buckets links_below;
 
+  // Fills the buckets.
+  void index();
   bool is_box(std::uint32_t block) const { return block < box_count; }
 };
 

@@ -9,6 +9,7 @@
 #include "layout/layers.h"
 #include "layout/ordering.h"
 #include "layout/placement.h"
+#include "layout/tracks.h"
 
 namespace tl::layout {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 constexpr std::int32_t least_gap = 26;
 constexpr std::int32_t label_inset = 3;
 constexpr std::int32_t port_spacing = 16;
+constexpr std::int32_t least_port_spacing = 8;
 constexpr std::int32_t corner_room = 10;
 
 // The height in which an edge moves sideways by `shift` without looking kinked.
@@ -23,12 +25,26 @@ std::int32_t bend_height(std::int32_t shift) {
   return shift == 0 ? label_inset : std::min({12 + shift / 2, 22 + shift / 6, 70 + shift / 40, 240});
 }
 
+std::int64_t sideways_travel(const Layers& layers, const std::vector<std::int32_t>& axes) {
+  std::int64_t travel = 0;
+  for (const Link& link : layers.links) travel += std::abs(axes[link.upper] - axes[link.lower]);
+  return travel;
+}
+
+// Tracks cost crossings, so they are taken only where they make the edges far shorter.
+std::vector<std::int32_t> axes_of(const Layers& layers) {
+  std::vector<std::int32_t> axes = place_blocks(layers, order_layers(layers));
+  if (!has_drifted(layers, axes)) return axes;
+  std::vector<std::int32_t> on_tracks = place_on_tracks(layers);
+  return 2 * sideways_travel(layers, on_tracks) < sideways_travel(layers, axes) ? on_tracks : axes;
+}
+
 class Router {
  public:
   explicit Router(const Problem& problem)
       : problem_(problem),
         layers_(make_layers(problem)),
-        axes_(place_blocks(layers_, order_layers(layers_))),
+        axes_(axes_of(layers_)),
         exits_(layers_.routes.size()),
         entries_(layers_.links.size()) {
     drawing_.labels.resize(problem.nets.size());
@@ -80,7 +96,8 @@ class Router {
     }
   }
 
-  // Arrows land side by side, in the order in which they come. One that comes straight down keeps the middle.
+  // Arrows land side by side, in the order in which they come. If all can come straight down, they do; else one
+  // that comes straight to the middle keeps it.
   void place_entries(std::uint32_t block) {
     ports_.clear();
     for (const std::uint32_t link : layers_.links_above[block])
@@ -90,6 +107,12 @@ class Router {
     const double last = static_cast<double>(ports_.size()) - 1;
     const double middle = straight == ports_.end() ? last / 2 : static_cast<double>(straight - ports_.begin());
     const std::int32_t room = layers_.is_box(block) ? std::max(problem_.boxes[block].width / 2 - corner_room, 0) : 0;
+    const auto is_over_box = [&](const Port& port) { return std::abs(port.first - axes_[block]) <= room; };
+    const auto are_close = [](const Port& a, const Port& b) { return b.first - a.first < least_port_spacing; };
+    if (std::ranges::all_of(ports_, is_over_box) && std::ranges::adjacent_find(ports_, are_close) == ports_.end()) {
+      for (const auto& [x, link] : ports_) entries_[link] = static_cast<std::int32_t>(x);
+      return;
+    }
     const double spacing = std::min<double>(port_spacing, room / std::max({middle, last - middle, 0.5}));
     for (std::size_t i = 0; i < ports_.size(); ++i) {
       entries_[ports_[i].second] =

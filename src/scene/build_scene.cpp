@@ -14,6 +14,9 @@ namespace {
 constexpr std::int32_t margin = 24;
 // A box with up to this many outputs is widened until the label of each fits.
 constexpr std::uint32_t most_labelled_outputs = 4;
+// A box is widened for the arrows that it receives, up to a point.
+constexpr std::uint32_t room_per_input = 16;
+constexpr std::uint32_t most_spaced_inputs = 12;
 
 template <class T>
 std::uint32_t next_index(const std::vector<T>& items) {
@@ -61,7 +64,10 @@ layout::Problem problem_of(const Scene& scene) {
   const bool is_sideways = scene.direction == Direction::left_right;
   const auto upright = [&](layout::Size size) { return is_sideways ? layout::Size{size.height, size.width} : size; };
   layout::Problem problem{.labels_on_left = is_sideways};
-  for (const Box& box : scene.boxes) problem.boxes.push_back(upright(size_of(scene, box)));
+  for (const Box& box : scene.boxes) {
+    std::int32_t& width = problem.boxes.emplace_back(upright(size_of(scene, box))).width;
+    width = std::max(width, static_cast<std::int32_t>(std::min(box.inputs.count, most_spaced_inputs) * room_per_input));
+  }
   for (const Edge& edge : scene.edges) {
     for (const BoxId target : scene[edge.targets])
       problem.connections.push_back({next_index(problem.nets), target.index});
@@ -114,6 +120,18 @@ SpatialIndex index_of(const std::vector<Item>& items, BoundsOf bounds_of) {
   return SpatialIndex::of(bounds);
 }
 
+void mark_boundary_strokes(Scene& scene) {
+  std::vector<SpatialIndex::Entry> targets;
+  for (Stroke& stroke : scene.strokes) {
+    const Edge& edge = scene[stroke.edge];
+    stroke.crosses_devices = edge.crosses_devices;
+    const std::string_view device = scene[scene[edge.source].tag];
+    if (!edge.crosses_devices || !stroke.has_arrow || device.empty()) continue;
+    scene.box_index.find(Bounds::between(stroke.to, stroke.to), 0, targets);
+    stroke.crosses_devices = scene[scene.boxes[targets.front().item].tag] != device;
+  }
+}
+
 Scene captioned_scene(const Model& model, const SceneOptions& options) {
   const ConstantChains chains(model, options.graph);
   const Outline outline = outline_of(model, options, chains);
@@ -138,6 +156,7 @@ Scene build_scene(const Model& model, const SceneOptions& options) {
   scene.stroke_index =
       index_of(scene.strokes, [](const Stroke& stroke) { return Bounds::between(stroke.from, stroke.to); });
   scene.label_index = index_of(scene.edges, &Edge::label_bounds);
+  mark_boundary_strokes(scene);
   return scene;
 }
 

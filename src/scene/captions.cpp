@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -102,6 +103,12 @@ class Captioner {
     return model_[value].has_rank ? shape_text(model_[model_[value].shape]) : std::string();
   }
 
+  // Beside the name of an operand, a lone number would read as its value.
+  std::string extent_of(ValueId value) const {
+    const Dims dims = model_[model_[value].shape];
+    return dims.size() == 1 && is_static(dims) ? counted(dims[0], "value") : shape_of(value);
+  }
+
   std::string bytes_of(ValueId id) const {
     const Value& value = model_[id];
     const auto count = value.has_rank ? known_element_count(model_[value.shape]) : std::nullopt;
@@ -133,7 +140,7 @@ class Captioner {
     std::size_t position = 0;
     for (const Port& port : model_[node.inputs]) {
       if (const ValueId stored = port.value ? chains_.stored_constant(port.value) : ValueId{}) {
-        const std::string shape = shape_of(model_[port.value].has_rank ? port.value : stored);
+        const std::string shape = extent_of(model_[port.value].has_rank ? port.value : stored);
         const bool is_named = !port.name.empty() && !parse_integer(model_[port.name]);
         const Text label = is_named ? show(model_[port.name], longest_label) : keep(concat("input ", position));
         scene_.rows.push_back({label, show(shape, longest_title), stored});
@@ -155,7 +162,7 @@ class Captioner {
     box.title = show_tail(model_[name], longest_title);
     if (box.kind == BoxKind::constant && box.value) {
       scene_.rows.push_back(
-          {keep(name_of(model_[box.value].dtype)), show(shape_of(box.value), longest_title), box.value});
+          {keep(name_of(model_[box.value].dtype)), show(extent_of(box.value), longest_title), box.value});
     }
   }
 

@@ -51,7 +51,8 @@ struct Stroke {
   Point from;
   Point to;
   EdgeId edge;
-  bool has_arrow = false;  // Its tip is at `to`.
+  bool has_arrow = false;        // Its tip is at `to`.
+  bool crosses_devices = false;  // As its edge, but not on a branch to a box of the same device.
 };
 
 // One value on its way from one box to all that use it.

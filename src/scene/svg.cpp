@@ -53,9 +53,20 @@ class SvgWriter {
 
  private:
   void write_edge(const Edge& edge) {
+    svg_ += "<g class=\"edge\">";
+    write_strokes(edge, false);
+    if (edge.crosses_devices) write_strokes(edge, true);
+    const Color color = edge.crosses_devices ? palette_.boundary : palette_.quiet_text;
+    if (!edge.label.empty()) write_text(label_run(scene_, edge), edge.label_bounds, color);
+    svg_ += "</g>\n";
+  }
+
+  // The strokes between devices are drawn a second time, over the whole edge.
+  void write_strokes(const Edge& edge, bool is_boundary) {
     std::string line;
     std::string arrows;
     for (const Stroke& stroke : scene_[edge.strokes]) {
+      if (is_boundary && !stroke.crosses_devices) continue;
       const StrokeShape shape(stroke, scene_.direction);
       const auto [x, y] = shape.to;
       line += concat('M', pair_text(shape.from.x, shape.from.y));
@@ -73,15 +84,10 @@ class SvgWriter {
       arrows += concat('M', pair_text(stroke.to.x, stroke.to.y), 'L', pair_text(x - side_x, y - side_y), ' ',
                        pair_text(x + side_x, y + side_y), 'Z');
     }
-    const std::string color = color_text(edge.crosses_devices ? palette_.boundary : palette_.edge);
-    svg_ += concat("<g class=\"edge\"><path d=\"", line, "\" fill=\"none\" stroke=\"", color, "\" stroke-width=\"",
-                   edge.crosses_devices ? measures::boundary_width : measures::edge_width, "\"/><path d=\"", arrows,
+    const std::string color = color_text(is_boundary ? palette_.boundary : palette_.edge);
+    svg_ += concat("<path d=\"", line, "\" fill=\"none\" stroke=\"", color, "\" stroke-width=\"",
+                   is_boundary ? measures::boundary_width : measures::edge_width, "\"/><path d=\"", arrows,
                    "\" fill=\"", color, "\"/>");
-    if (!edge.label.empty()) {
-      write_text(label_run(scene_, edge), edge.label_bounds,
-                 edge.crosses_devices ? palette_.boundary : palette_.quiet_text);
-    }
-    svg_ += "</g>\n";
   }
 
   void write_box(const Box& box) {

@@ -200,6 +200,19 @@ TEST_CASE("edges nested thousands deep take one lane each, not a dummy in every 
   CHECK(drawing.boxes.back().top > drawing.boxes[count - 2].bottom);
 }
 
+TEST_CASE("shortcuts that overlap like roof tiles do not push the graph sideways") {
+  Dice dice(7);
+  std::vector<Connection> connections;
+  for (std::uint32_t box = 0; box < 240; ++box) {
+    connections.push_back({box, box + 1});
+    if (box % 2 == 0 && box < 220) connections.push_back({box, box + 8 + dice.below(12)});
+  }
+  const Problem problem = problem_of(241, connections);
+  check_drawing(problem);
+  const Drawing drawing = lay_out(problem);
+  for (const Bounds& box : drawing.boxes) CHECK(box.center().x == drawing.boxes[0].center().x);
+}
+
 TEST_CASE("no boxes give no drawing") { CHECK(lay_out({}).boxes.empty()); }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "scene/navigation.h"
 #include "scene/scopes.h"
 #include "sketch.h"
 #include "support/testing.h"
@@ -77,6 +78,20 @@ TEST_CASE("a folded partition names the operators and bytes at its boundaries") 
   CHECK(last_row(softmax) == "from download on DPU: 512 B");
   CHECK(scene[scene[scene.edge_of(sketch.value("b"))].label] == "1×8×4×4 · 512 B");
   CHECK(std::ranges::count(scene.edges, true, &Edge::crosses_devices) == 1);
+}
+
+TEST_CASE("only the branch that leaves a device is marked as a boundary") {
+  Sketch sketch;
+  Model& model = sketch.model;
+  const GroupId dpu = model.add(Group{.device = model.add_text("DPU")});
+  const GroupId cpu = model.add(Group{.device = model.add_text("CPU")});
+  sketch.add("a", "A", {"x"}, Category::convolution, dpu);
+  sketch.add("b", "B", {"a"}, Category::convolution, dpu);
+  const NodeId c = sketch.add("c", "C", {"a"}, Category::activation, cpu);
+  const Scene scene = build_scene(sketch.finish("x", "b"));
+  for (const Stroke& stroke : scene.strokes) {
+    if (stroke.has_arrow) CHECK(stroke.crosses_devices == (pick_at(scene, stroke.to, 0).box == scene.box_of(c)));
+  }
 }
 
 }  // namespace

@@ -76,17 +76,17 @@ class Painter {
            std::ranges::binary_search(selected_inputs_, edge);
   }
 
-  Color color_of(EdgeId edge, Color usual) const {
-    return is_lit(edge) ? palette_.accent : scene_[edge].crosses_devices ? palette_.boundary : usual;
+  Color color_of(EdgeId edge, bool crosses_devices, Color usual) const {
+    return is_lit(edge) ? palette_.accent : crosses_devices ? palette_.boundary : usual;
   }
 
   void paint_stroke(const Stroke& stroke) {
-    const bool is_heavy = scene_[stroke.edge].crosses_devices || stroke.edge == frame_.selected_edge;
+    const bool is_heavy = stroke.crosses_devices || stroke.edge == frame_.selected_edge;
     const float wanted = (is_heavy ? measures::boundary_width : measures::edge_width) * scale_;
     const float width = std::max(std::round(wanted), 1.0F);
     // A line cannot be thinner than a pixel, so it grows fainter instead.
     const float opacity = is_lit(stroke.edge) ? 1 : 0.45F + 0.7F * wanted;
-    const Color color = faded(color_of(stroke.edge, palette_.edge), opacity);
+    const Color color = faded(color_of(stroke.edge, stroke.crosses_devices, palette_.edge), opacity);
 
     const StrokeShape shape(stroke, scene_.direction);
     const ImVec2 axis(static_cast<float>(std::abs(shape.heading.x)), static_cast<float>(std::abs(shape.heading.y)));
@@ -109,7 +109,7 @@ class Painter {
   void paint_label(EdgeId id) const {
     const Bounds& bounds = scene_[id].label_bounds;
     lettering_.write(label_run(scene_, scene_[id]), projection_(bounds.left, bounds.top),
-                     color_of(id, palette_.quiet_text));
+                     color_of(id, scene_[id].crosses_devices, palette_.quiet_text));
   }
 
   void paint_box(BoxId id, const BoxLook& look) {

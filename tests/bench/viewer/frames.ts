@@ -33,14 +33,14 @@ async function turnWheel(frames: WheelEventInit[][]): Promise<void> {
 
 declare global {
   var frameOfPage: typeof requestAnimationFrame;
-  var framesDrawn: number;
+  var framesAsked: number;
 }
 
 function countFrames(): void {
   globalThis.frameOfPage = requestAnimationFrame.bind(window);
-  globalThis.framesDrawn = 0;
+  globalThis.framesAsked = 0;
   globalThis.requestAnimationFrame = (draw) => {
-    framesDrawn += 1;
+    framesAsked += 1;
     return frameOfPage(draw);
   };
 }
@@ -55,12 +55,12 @@ export async function frameCosts(tab: Tab): Promise<FrameCosts> {
     await tab.run(turnWheel, [Array.from({ length: Math.abs(zoom - steps) }, () => turn)]);
     zoom = steps;
     await settled(tab);
-    const [busy, frames] = [await tab.busyMilliseconds(), await tab.run(() => framesDrawn)];
+    const [busy, frames] = [await tab.busyMilliseconds(), await tab.run(() => framesAsked)];
     await tab.run(turnWheel, pans);
     await settled(tab);
-    milliseconds.push(((await tab.busyMilliseconds()) - busy) / ((await tab.run(() => framesDrawn)) - frames));
+    milliseconds.push(((await tab.busyMilliseconds()) - busy) / ((await tab.run(() => framesAsked)) - frames));
   }
-  const frames = await tab.run(() => framesDrawn);
+  const frames = await tab.run(() => framesAsked);
   await setTimeout(1000);
-  return { milliseconds, idleFrames: (await tab.run(() => framesDrawn)) - frames };
+  return { milliseconds, idleFrames: (await tab.run(() => framesAsked)) - frames };
 }
