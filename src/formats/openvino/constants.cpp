@@ -12,7 +12,7 @@ namespace {
 // The first releases that put the first element in the low bits.
 constexpr Release low_first_nibbles{2023, 2};
 constexpr Release low_first_pairs{2025, 3};
-constexpr Release unsplit_bits{2026, 4};
+constexpr Release unsplit_bits{2026, 5};
 
 // "2023.1.0-12185-9e6b00e51cd"
 std::optional<Release> parse_release(std::string_view text) {
@@ -45,6 +45,25 @@ Tensor read_strings(Shape shape, const Bytes& bytes) {
   return Tensor::of_strings(std::move(shape), std::move(strings));
 }
 
+// Three bytes hold eight u3 or four u6: the low two thirds of each in the first two, and the rest in the third.
+Tensor read_split(DType dtype, Shape shape, const Bytes& bytes) {
+  const auto high_bits = static_cast<std::size_t>(bits_of(dtype) / 3);
+  const std::size_t low_bits = 2 * high_bits;
+  const std::size_t per_group = 8 / high_bits;
+  const std::uint64_t needed = (static_cast<std::uint64_t>(element_count(shape)) + per_group - 1) / per_group * 3;
+  if (bytes.size() < needed)
+    fail_invalid(type_text({dtype, shape}), " needs ", needed, " bytes, but has ", bytes.size());
+  Tensor tensor(dtype, std::move(shape));
+  for (std::size_t i = 0; i < tensor.size(); ++i) {
+    const auto byte = [&](std::size_t at) { return std::to_integer<unsigned>(bytes[i / per_group * 3 + at]); };
+    const std::size_t from_end = per_group - 1 - i % per_group;
+    const unsigned low = ((byte(0) << 8U | byte(1)) >> (from_end * low_bits)) % (1U << low_bits);
+    const unsigned high = (byte(2) >> (from_end * high_bits)) % (1U << high_bits);
+    tensor.set_integer(i, high << low_bits | low);
+  }
+  return tensor;
+}
+
 }  // namespace
 
 std::optional<Release> release_in(const Attributes& metadata) {
@@ -55,7 +74,7 @@ std::optional<Release> release_in(const Attributes& metadata) {
   return std::nullopt;
 }
 
-bool depends_on_release(DType dtype) { return encoding_of(dtype, Release{}) != encoding_of(dtype, std::nullopt); }
+bool depends_on_release(DType dtype) { return encoding_of(dtype, Release{}) != encoding_of(dtype, unsplit_bits); }
 
 Encoding encoding_of(DType dtype, std::optional<Release> writer) {
   const auto until = [&](Release change, Encoding old) { return writer && *writer < change ? old : Encoding::dense; };
@@ -66,7 +85,7 @@ Encoding encoding_of(DType dtype, std::optional<Release> writer) {
     case DType::int4:
     case DType::uint4: return until(low_first_nibbles, Encoding::high_bits_first);
     case DType::uint3:
-    case DType::uint6: return until(unsplit_bits, Encoding::split_bits);
+    case DType::uint6: return writer ? until(unsplit_bits, Encoding::split_bits) : Encoding::split_bits;
     default: return Encoding::dense;
   }
 }
@@ -78,9 +97,7 @@ Tensor read_encoded(const Document& document, ValueId value) {
     case Encoding::strings: return read_strings(std::move(shape), document.read(record.constant));
     case Encoding::high_bits_first:
       return unpack(record.dtype, std::move(shape), document.read(record.constant), BitOrder::high_first);
-    default:
-      fail_unsupported(name_of(record.dtype), " as OpenVINO packed it before ", unsplit_bits.year, ".",
-                       unsplit_bits.number, " is not read");
+    default: return read_split(record.dtype, std::move(shape), document.read(record.constant));
   }
 }
 

@@ -29,7 +29,7 @@ std::optional<Release> release_in(const Attributes& metadata);
 
 // The bit order of the narrow types changed between releases, with no change of IR version.
 bool depends_on_release(DType dtype);
-// With no release, as the newest writes it.
+// With no release, as 2026.4 writes it.
 Encoding encoding_of(DType dtype, std::optional<Release> writer);
 
 // For any encoding but `dense`.

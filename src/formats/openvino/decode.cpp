@@ -17,6 +17,20 @@ constexpr unsigned parse_options = pugi::parse_default | pugi::parse_embed_pcdat
 constexpr std::int64_t oldest_version = 2;
 constexpr std::int64_t last_legacy_version = 7;
 
+// Until 2024, OpenVINO wrote each key of the model's rt_info as a tag, also one that starts with a digit, as no XML
+// name may. Only the text after the edges is looked at.
+void mark_numeric_keys(Bytes& file) {
+  const std::size_t start = std::min(as_text(file).rfind("</edges>"), file.size());
+  std::string tail;
+  for (const char character : as_text(file).substr(start)) {
+    const bool is_digit = character >= '0' && character <= '9';
+    if (is_digit && (tail.ends_with('<') || tail.ends_with("</"))) tail += numeric_key_mark;
+    tail += character;
+  }
+  file.resize(start + tail.size());
+  std::ranges::copy(std::as_bytes(std::span(tail)), std::span(file).subspan(start).begin());
+}
+
 void require_parsed(const pugi::xml_parse_result& result, std::size_t size) {
   if (result.status == pugi::status_ok) return;
   if (result.status == pugi::status_out_of_memory) fail_over_limit("there is not enough memory for the XML");
@@ -71,9 +85,9 @@ void annotate_statistics(Model& model, pugi::xml_node statistics) {
 void note_assumed_bit_order(Model& model) {
   const auto is_in_doubt = [](const Value& value) { return value.is_constant && depends_on_release(value.dtype); };
   if (std::ranges::none_of(model.values(), is_in_doubt)) return;
-  model.report(Severity::note, {},
-               "the file does not say which OpenVINO wrote it, so elements narrower than a byte are read in the order "
-               "of the newest release");
+  model.report(
+      Severity::note, {},
+      "the file does not say which OpenVINO wrote it, so elements narrower than a byte are read as 2026.4 packs them");
 }
 
 }  // namespace
@@ -88,6 +102,7 @@ bool starts_net(std::string_view head) {
 
 void decode_net(const Source& file, const FindFile& find_file, Document& document) {
   Bytes text = file->read_all();
+  mark_numeric_keys(text);
   pugi::xml_document xml;
   require_parsed(xml.load_buffer_inplace(text.data(), text.size(), parse_options), text.size());
   const pugi::xml_node root = xml.document_element();

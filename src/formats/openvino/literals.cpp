@@ -100,6 +100,12 @@ bool is_keyed_by_name(pugi::xml_node element) {
   return (tag == "attribute" || tag == "info" || tag == "user_data") && !element.attribute("name").empty();
 }
 
+std::string key_of(pugi::xml_node element) {
+  if (is_keyed_by_name(element)) return element.attribute("name").value();
+  const std::string_view tag = element.name();
+  return std::string(tag.substr(tag.starts_with(numeric_key_mark) ? numeric_key_mark.size() : 0));
+}
+
 Literal information_at(pugi::xml_node element, std::uint32_t depth) {
   if (depth > limits::nesting) fail_over_limit("the metadata is nested more than ", limits::nesting, " deep");
   const bool is_keyed = is_keyed_by_name(element);
@@ -115,8 +121,7 @@ Literal information_at(pugi::xml_node element, std::uint32_t depth) {
   const bool is_leaf = fields.size() == 1 && (is_keyed || fields[0].name == "value");
   for (const pugi::xml_node child : element.children()) {
     if (child.type() != pugi::node_element) continue;
-    fields.push_back(
-        {is_keyed_by_name(child) ? child.attribute("name").value() : child.name(), information_at(child, depth + 1)});
+    fields.push_back({key_of(child), information_at(child, depth + 1)});
   }
   if (is_leaf && fields.size() == 1) return fields[0].value;
   // A marker such as `decompression` says all by being there.

@@ -23,6 +23,9 @@ Attributes guessed_attributes(pugi::xml_node element);
 // Text that is not of its type stays a string.
 Attributes layer_attributes(pugi::xml_node data, const OperatorDefinition* definition, int version);
 
+// Put before a tag that starts with a digit, so that it parses; `information_in` takes it off again.
+inline constexpr std::string_view numeric_key_mark = "numeric-key:";
+
 // The content of <rt_info>, <meta_data> and their like: a string, or a map of such.
 Literal information_in(pugi::xml_node element);
 

@@ -34,6 +34,13 @@ def openvino_outputs(model, inputs):
     return [np.array(output) for output in compiled(model)(inputs).to_tuple()]
 
 
+def reference_outputs(model, inputs):
+    """From OpenVINO's plain reference code, which has only some operators."""
+    outputs = [ov.Tensor(result.get_element_type(), [0]) for result in model.results]
+    assert model.evaluate(outputs, [ov.Tensor(array) for array in inputs.values()])
+    return [np.array(output.data) for output in outputs]
+
+
 def constant(value, dtype=None):
     """Python's floats become float32, and its integers int64."""
     array = np.asarray(value, dtype)
@@ -97,6 +104,10 @@ class Cases:
             self.results.append(ov.op.Result(output))
             self.checks.append((output.get_node(), compare, None if expected is None else expected[index]))
 
+    def add_by_reference(self, node):
+        """For a case in which the CPU runtime departs from the specification and from OpenVINO's reference code."""
+        self.add(node, expected=reference_outputs(self.model(node.outputs()), self.inputs))
+
     def model(self, results=None):
         return ov.Model(self.results if results is None else results, self.parameters, "cases")
 
@@ -115,8 +126,8 @@ class Cases:
                 assert ours.dtype == theirs.dtype, f"{ours.dtype} is not {theirs.dtype}"
                 compare(ours, theirs)
             except AssertionError as error:
-                failures.append(f"{node} {node.get_attributes()}\n{str(error)[:400]}")
-        assert not failures, "\n\n".join(failures)
+                failures.append(f"{node} {node.get_attributes()} {' '.join(str(error).split())[:200]}")
+        assert not failures, "\n".join(failures)
         assert tensorloupe("check", path).stdout.startswith("0 errors, 0 warnings")
 
 

@@ -70,7 +70,7 @@ prim::Window transposed_window(NodeLowering& n, Var weights) {
     const std::int64_t surplus = checked_add(uncropped[i].output, checked_multiply(wanted[i], -1));
     const std::int64_t total = std::max<std::int64_t>(checked_add(surplus, extra[i]), 0);
     if (mode != prim::Padding::stated)
-      window.pads_before[i] = mode == prim::Padding::same_upper ? total / 2 : total - total / 2;
+      window.pads_before[i] = mode == prim::Padding::same_lower ? total / 2 : total - total / 2;
     window.pads_after[i] = checked_add(surplus, checked_multiply(window.pads_before[i], -1));
   }
   return window;
@@ -105,7 +105,11 @@ void binary_convolution(NodeLowering& n) {
   const Var padded =
       b.pad(signs(n.input(0)), before, after, prim::PadMode::constant, b.scalar(dtype, n.real("pad_value")));
   const prim::Conv conv{.window = {.strides = window.strides, .dilations = window.dilations}};
-  n.set_output(convolve(b, conv, padded, b.to_channels_last(signs(n.input(1)))));
+  // OpenVINO's kernel reads each byte of the filters from its low bit, unlike any other use of u1.
+  const Shape shape = b.static_shape(n.input(1));
+  if (element_count(shape) % 8 != 0) fail_unsupported("filters that do not fill whole bytes are not supported");
+  const Var filters = b.reshape(reverse(b, b.reshape(signs(n.input(1)), {-1, 8}), {1}), shape);
+  n.set_output(convolve(b, conv, padded, b.to_channels_last(filters)));
 }
 
 // Where each tap of each window lies along one axis: [kernel, output].

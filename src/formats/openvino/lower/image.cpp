@@ -31,9 +31,12 @@ struct Target {
 };
 
 // Whether each axis shrinks, stays or grows: the sign of the result.
-std::vector<double> growth_of(Builder& b, Var x, const Target& target) {
-  if (target.scales) return b.reals(b.subtract(target.scales, 1));
-  return b.reals(b.subtract(target.sizes, b.sizes_of(x, target.axes)));
+Var growth_of(Builder& b, Var x, const Target& target) {
+  const Var given = target.scales ? target.scales : target.sizes;
+  if (!are_compatible(b.dims(given), Shape{std::ssize(target.axes)})) {
+    fail_invalid("it has ", shape_text(b.dims(given)), " sizes or scales for ", target.axes.size(), " axes");
+  }
+  return b.subtract(given, target.scales ? Term(1) : Term(b.sizes_of(x, target.axes)));
 }
 
 Var resized(Builder& b, Var x, prim::Resize resize, const Target& target) {
@@ -46,9 +49,7 @@ Var resized(Builder& b, Var x, prim::Resize resize, const Target& target) {
 
 // The mode `simple` rounds up along an axis that shrinks, and towards zero along any other.
 Var resized_simply(Builder& b, Var x, prim::Resize resize, const Target& target) {
-  const std::vector<double> growth = growth_of(b, x, target);
-  if (growth.size() != target.axes.size())
-    fail_invalid("it has ", growth.size(), " sizes for ", target.axes.size(), " axes");
+  const std::vector<double> growth = b.reals(growth_of(b, x, target));
   for (std::size_t i = 0; i < growth.size(); ++i) {
     const auto entry = [&](Var list) {
       return list ? b.gather(list, b.list({static_cast<std::int64_t>(i)}), 0) : list;
@@ -98,10 +99,8 @@ Target target_of(NodeLowering& n, Var x) {
 
 // An axis that keeps its size and scale is left out: filtering it would cost time, and shift it in some modes.
 void drop_unchanged_axes(Builder& b, Var x, Target& target) {
-  const Var change =
-      target.scales ? b.subtract(target.scales, 1) : b.subtract(target.sizes, b.sizes_of(x, target.axes));
-  const std::optional<Tensor> known = b.known_tensor(change);
-  if (!known || known->size() != target.axes.size()) return;
+  const std::optional<Tensor> known = b.known_tensor(growth_of(b, x, target));
+  if (!known) return;
   prim::Integers kept;
   prim::Integers axes;
   for (std::size_t i = 0; i < known->size(); ++i) {
@@ -142,8 +141,17 @@ void interpolate(NodeLowering& n) {
                       .cubic_coefficient = n.real("cube_coeff"),
                       .antialias = (n.boolean("antialias") && mode == "linear") || is_pillow,
                       .exclude_outside = mode == "linear" || is_pillow};
-  if (is_pillow) resize.coordinates = half_pixel;
+  if (is_pillow) {
+    resize.coordinates = half_pixel;
+    target.scales = {};
+  }
   if (target.axes.empty()) return n.set_output(x);
+  if (resize.antialias && !is_pillow) {
+    // OpenVINO then narrows the filter along the axis that grows, which its specification does not ask for.
+    const auto [least, most] = std::ranges::minmax(b.reals(growth_of(b, x, target)));
+    if (least < 0 && most > 0)
+      fail_unsupported("antialias with one axis that shrinks and one that grows is not supported");
+  }
   const bool is_simple = resize.mode == ResizeMode::nearest && resize.nearest == Rounding::toward_zero;
   n.set_output(is_simple ? resized_simply(b, x, resize, target) : resized(b, x, resize, target));
 }

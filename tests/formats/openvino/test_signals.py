@@ -1,0 +1,82 @@
+import itertools
+
+import numpy as np
+from formats.openvino.oracle import differential, op, openvino_outputs
+
+COORDINATES = ("half_pixel", "pytorch_half_pixel", "asymmetric", "tf_half_pixel_for_nn", "align_corners")
+ROUNDINGS = ("round_prefer_floor", "round_prefer_ceil", "floor", "ceil", "simple")
+
+
+def interpolate(c, x, by_sizes, **settings):
+    """In opset4 and in opset11. One axis grows and the other shrinks."""
+    sizes, scales = c.pick([11, 4], [3, 12], [1, 16]), c.pick([2.0, 0.5], [0.7, 1.6])
+    settings["shape_calculation_mode"] = "sizes" if by_sizes else "scales"
+    if not settings["mode"].endswith("pillow"):
+        c.add(op("Interpolate", 4, x, sizes, scales, [2, 3], **settings))
+    c.add(op("Interpolate", 11, x, sizes if by_sizes else scales, [2, 3], **settings))
+
+
+@differential
+def test_interpolate(c):
+    x = c.input((2, 3, 7, 8))
+    for coordinates, by_sizes in itertools.product(COORDINATES, (True, False)):
+        for rounding in ROUNDINGS:
+            interpolate(
+                c, x, by_sizes, mode="nearest", coordinate_transformation_mode=coordinates, nearest_mode=rounding
+            )
+        for mode in ("linear", "linear_onnx", "cubic"):
+            interpolate(
+                c, x, by_sizes, mode=mode, coordinate_transformation_mode=coordinates, cube_coeff=c.pick(-0.75, -0.5)
+            )
+    for mode, by_sizes in itertools.product(("bilinear_pillow", "bicubic_pillow"), (True, False)):
+        interpolate(c, x, by_sizes, mode=mode, cube_coeff=-0.5)
+    interpolate(c, x, True, mode="linear_onnx", pads_begin=[0, 0, 1, 0], pads_end=[0, 0, 2, 1])
+    by_sizes = {"shape_calculation_mode": "sizes"}
+    for sizes in ([3, 4], [7, 5], [9, 12]):
+        c.add_by_reference(op("Interpolate", 11, x, sizes, [2, 3], mode="linear", antialias=True, **by_sizes))
+    c.add(op("Interpolate", 11, x, [2, 3, 9, 5], mode="cubic", **by_sizes))
+    c.add(op("Interpolate", 11, c.input((1, 2, 3, 4, 5)), [5, 3, 7], [2, 3, 4], mode="linear_onnx", **by_sizes))
+    c.add(op("Interpolate", 11, c.input((1, 2, 5, 3), np.uint8, 0, 255), [7, 4], [2, 3], mode="nearest", **by_sizes))
+    dynamic = c.given(c.values((1, 2, 6, 9)), (1, 2, -1, -1))
+    c.add(op("Interpolate", 11, dynamic, [1.5, 1 / 3], [2, 3], mode="linear_onnx", shape_calculation_mode="scales"))
+
+
+@differential
+def test_interpolate_opset1(c):
+    x = c.input((2, 3, 7, 8))
+    for mode, aligns, sizes in itertools.product(("nearest", "linear", "cubic"), (True, False), ([11, 5], [4, 16])):
+        c.add(op("Interpolate", 1, x, sizes, axes=[2, 3], mode=mode, align_corners=aligns))
+    c.add(op("Interpolate", 1, x, [3, 5], axes=[2, 3], mode="linear", pads_begin=[0, 0, 1, 0], pads_end=[0, 0, 0, 2]))
+
+
+@differential
+def test_colours(c):
+    for order, dtype in itertools.product(("RGB", "BGR"), (np.uint8, np.float32)):
+        shapes = (2, 6, 6, 1), (2, 4, 6, 1), (2, 2, 3, 2), (2, 2, 3, 1), (2, 2, 3, 1)
+        whole, y, uv, u, v = (c.input(shape, dtype, 0, 255) for shape in shapes)
+        for name, planes in (("NV12", [whole]), ("NV12", [y, uv]), ("I420", [whole]), ("I420", [y, u, v])):
+            c.add(op(f"{name}to{order}", 8, *planes))
+
+
+def spectrum(c, transform):
+    return openvino_outputs(c.model(transform.outputs()), c.inputs)[0]
+
+
+@differential
+def test_fourier(c):
+    pairs, reals = c.input((2, 5, 8, 2)), c.input((2, 5, 8))
+    for settings in ([[1]], [[-1, 1]], [[1, 2], [7, 5]], [[2, 0], [-1, 3]]):
+        for name, x in (("DFT", pairs), ("IDFT", pairs), ("RDFT", reals)):
+            c.add(op(name, 9, x, *settings))
+        # What the inverse makes of a spectrum that no real signal has is not specified.
+        c.add(op("IRDFT", 9, c.given(spectrum(c, op("RDFT", 9, reals, *settings))), *settings))
+
+
+@differential
+def test_short_time_fourier(c):
+    window = c.values((7,), low=0.5, high=1)
+    for shape, transposes in itertools.product(((45,), (2, 40)), (True, False)):
+        c.add(op("STFT", 15, c.input(shape), window, 10, 3, transpose_frames=transposes))
+    spectra = c.given(spectrum(c, op("STFT", 15, c.input((2, 40)), window, 10, 3, transpose_frames=True)))
+    for center, normalized, length in itertools.product((True, False), (True, False), ([], [25], [50])):
+        c.add(op("ISTFT", 16, spectra, window, 10, 3, *length, center=center, normalized=normalized))
