@@ -213,6 +213,8 @@ void LayerReader::read_constant(Value& value, pugi::xml_node layer) {
   read_place(value, blob.empty() ? data_of(layer) : blob);
   if (!net_.is_legacy) value.constant.encoding = std::to_underlying(encoding_of(value.dtype, net_.writer));
   if (!value.has_rank || !is_static(model_[value.shape])) fail_invalid("the shape of a constant must be known");
+  // OpenVINO writes one byte for a constant with no elements.
+  if (value.constant.length == 1 && known_element_count(model_[value.shape]) == 0) value.constant.length = 0;
 }
 
 void LayerReader::append_blobs(pugi::xml_node layer, NodeId node) {

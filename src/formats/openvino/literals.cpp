@@ -34,10 +34,11 @@ std::optional<Literal> real_literal(std::string_view text) {
 }
 
 std::optional<Literal> guessed_number(std::string_view text) {
-  if (const auto whole = parse_integer(text)) return Literal::of_integer(*whole);
-  if (auto large = unsigned_literal(text)) return large;
   // Words such as "nan" and "0x10" are more likely names.
-  return text.find_first_not_of("0123456789+-.eE") == std::string_view::npos ? real_literal(text) : std::nullopt;
+  if (text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) return std::nullopt;
+  if (const auto whole = parse_whole(text)) return Literal::of_integer(*whole);
+  if (auto large = unsigned_literal(text)) return large;
+  return real_literal(text);
 }
 
 std::optional<Literal> element_literal(std::string_view text, ElementKind kind) {

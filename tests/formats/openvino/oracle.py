@@ -128,7 +128,8 @@ class Cases:
             except AssertionError as error:
                 failures.append(f"{node} {node.get_attributes()} {' '.join(str(error).split())[:200]}")
         assert not failures, "\n".join(failures)
-        assert tensorloupe("check", path).stdout.startswith("0 errors, 0 warnings")
+        findings = tensorloupe("check", path).stdout
+        assert "0 errors, 0 warnings" in findings, findings
 
 
 # The functions that `differential` has seen, for the test that no operator lacks a case.

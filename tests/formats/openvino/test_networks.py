@@ -76,7 +76,7 @@ def depends_on_input(model):
 
 @pytest.mark.parametrize("name", ["v11_landmarks-regression-retail-0009_INT8", "v11_gaze-estimation-adas-0002_INT8"])
 def test_quantised_networks_layer_by_layer(name):
-    """OpenVINO starts from our values after each FakeQuantize, so that a tie that went the other way does not spread."""
+    """OpenVINO starts from our values after each FakeQuantize, so that a tie rounded the other way cannot spread."""
     path = corpus(f"openvino/{name}.xml")
     inputs = seeded_inputs(path, 255)
     captured = inputs | run_model(path, inputs, "--capture")
@@ -114,7 +114,7 @@ def bound_of(quantiser, index):
     return node.data.astype(np.float32)
 
 
-def test_a_tokenizer_is_refused_with_all_that_it_lacks():
+def test_a_tokenizer_is_refused():
     refusal = tensorloupe("run", corpus("openvino/v11_bge_tokenizer.xml"), status=None)
     assert refusal.returncode == 4, refusal.stderr
 

@@ -58,18 +58,25 @@ def test_colours(c):
             c.add(op(f"{name}to{order}", 8, *planes))
 
 
-def spectrum(c, transform):
-    return openvino_outputs(c.model(transform.outputs()), c.inputs)[0]
+def as_pairs(numbers):
+    return np.float32(np.stack([numbers.real, numbers.imag], -1))
 
 
 @differential
 def test_fourier(c):
-    pairs, reals = c.input((2, 5, 8, 2)), c.input((2, 5, 8))
-    for settings in ([[1]], [[-1, 1]], [[1, 2], [7, 5]], [[2, 0], [-1, 3]]):
-        for name, x in (("DFT", pairs), ("IDFT", pairs), ("RDFT", reals)):
-            c.add(op(name, 9, x, *settings))
-        # What the inverse makes of a spectrum that no real signal has is not specified.
-        c.add(op("IRDFT", 9, c.given(spectrum(c, op("RDFT", 9, reals, *settings))), *settings))
+    """Against NumPy: OpenVINO's CPU runtime fails to compile some of these."""
+    reals = c.values((2, 5, 8))
+    numbers = reals + 1j * c.values(reals.shape)
+    for axes, *given in ([[1]], [[-1, 1]], [[1, 2], [7, 5]], [[2, 0], [-1, 3]]):
+        sizes = given[0] if given else [-1] * len(axes)
+        lengths = [reals.shape[axis] if size == -1 else size for axis, size in zip(axes, sizes, strict=True)]
+        for name, transform in (("DFT", np.fft.fftn), ("IDFT", np.fft.ifftn)):
+            expected = as_pairs(transform(numbers, lengths, axes))
+            c.add(op(name, 7, c.given(as_pairs(numbers)), axes, *given), expected=[expected])
+        half = np.fft.rfftn(reals, lengths, axes)
+        c.add(op("RDFT", 9, c.given(reals), axes, *given), expected=[as_pairs(half)])
+        expected = np.float32(np.fft.irfftn(half, lengths if given else None, axes))
+        c.add(op("IRDFT", 9, c.given(as_pairs(half)), axes, *given), expected=[expected])
 
 
 @differential
@@ -77,6 +84,7 @@ def test_short_time_fourier(c):
     window = c.values((7,), low=0.5, high=1)
     for shape, transposes in itertools.product(((45,), (2, 40)), (True, False)):
         c.add(op("STFT", 15, c.input(shape), window, 10, 3, transpose_frames=transposes))
-    spectra = c.given(spectrum(c, op("STFT", 15, c.input((2, 40)), window, 10, 3, transpose_frames=True)))
+    forward = op("STFT", 15, c.input((2, 40)), window, 10, 3, transpose_frames=True)
+    spectra = c.given(openvino_outputs(c.model(forward.outputs()), c.inputs)[0])
     for center, normalized, length in itertools.product((True, False), (True, False), ([], [25], [50])):
         c.add(op("ISTFT", 16, spectra, window, 10, 3, *length, center=center, normalized=normalized))

@@ -112,7 +112,8 @@ void fixed_hard_sigmoid(NodeLowering& n) { n.set_output(n.b.unary(UnaryOp::hard_
 void prelu(NodeLowering& n) {
   Builder& b = n.b;
   const Var x = n.input(0);
-  Var slope = n.input(1);
+  // The first half-precision files kept their slopes in float32.
+  Var slope = is_real(b.dtype(x)) ? b.convert(n.input(1), b.dtype(x)) : n.input(1);
   if (b.rank(slope) == 1 && b.rank(x) > 2 && b.dim(slope, 0) != 1 && b.dim(slope, 0) == b.dim(x, 1)) {
     Shape shape(static_cast<std::size_t>(b.rank(x)), 1);
     shape[1] = b.dim(slope, 0);

@@ -74,10 +74,12 @@ class NetLowering {
     }
     lowering_.lower_nodes(entry);
     write_states(lowering_);
+    // Before IR 11, OpenVINO gives half-precision outputs as float32.
+    const bool rounds_outputs = model_[model_.header.version] == "11";
     Vars results;
     for (const ValueId output : model_[model_[entry].outputs]) {
       const Var result = lowering_.variable_of(output);
-      const bool is_half = is_widened(output) && lowering_.builder().dtype(result) == DType::float32;
+      const bool is_half = rounds_outputs && is_widened(output) && lowering_.builder().dtype(result) == DType::float32;
       results.push_back(is_half ? lowering_.builder().convert(result, model_[output].dtype) : result);
     }
     lowering_.end(std::move(results));

@@ -12,7 +12,7 @@ std::int64_t opset_of(const NodeLowering& n);
 DType type_attribute(NodeLowering& n, std::string_view name, std::optional<std::string_view> fallback = {});
 
 // A run holds float16 and bfloat16 tensors as float32, as OpenVINO does on a CPU. Rules never meet those types in their
-// inputs; only a Convert and the model's outputs round to them.
+// inputs; only a Convert and the outputs of an IR 11 round to them.
 DType working_type(const Lowering& lowering, DType stated);
 Var to_working_type(Lowering& lowering, Var x);
 

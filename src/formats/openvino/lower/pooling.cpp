@@ -29,7 +29,12 @@ void average_pool(NodeLowering& n) {
   if (is_integer(b.dtype(n.input(0)))) fail_unsupported("AvgPool of integers is not supported");
   prim::Pool pool = pool_of(n, PoolOp::average, 16);
   const bool excludes_pads = n.boolean(n.has("exclude_pad") ? "exclude_pad" : "exclude-pad");
-  pool.divisor = excludes_pads ? prim::PoolDivisor::inside : prim::PoolDivisor::padded;
+  // The specification is silent on the cells that rounding up adds. OpenVINO counts them if there is any pad.
+  const auto is_pad = [](std::int64_t pad) { return pad != 0; };
+  const bool has_pads = pool.window.padding != prim::Padding::stated ||
+                        std::ranges::any_of(pool.window.pads_before, is_pad) ||
+                        std::ranges::any_of(pool.window.pads_after, is_pad);
+  pool.divisor = has_pads && !excludes_pads ? prim::PoolDivisor::kernel : prim::PoolDivisor::inside;
   n.set_output(b.to_channels_first(b.emit(pool, {b.to_channels_last(n.input(0))})));
 }
 
