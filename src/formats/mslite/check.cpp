@@ -1,7 +1,7 @@
 #include "formats/mslite/check.h"
 
 #include <algorithm>
-#include <array>
+
 #include <cmath>
 
 #include "core/error.h"
@@ -9,8 +9,6 @@
 
 namespace tl::mslite {
 namespace {
-
-constexpr auto clamping_activations = std::to_array<std::string_view>({"NO_ACTIVATION", "RELU", "RELU6"});
 
 void check_value(Document& document, ValueId value, NodeId node) {
   Model& model = document.model;
@@ -29,14 +27,17 @@ void check_value(Document& document, ValueId value, NodeId node) {
 
 void check_fused_activation(Model& model, NodeId id) {
   const Node& node = model[id];
-  if (node.category != Category::convolution && node.category != Category::pooling) return;
+  const std::string_view type = model[node.type];
+  const bool fuses_none = type == "SubFusion" || type == "DivFusion";
+  if (!fuses_none && node.category != Category::convolution && node.category != Category::pooling) return;
   const Attributes attributes = model[node.attributes];
   for (const std::string_view name : {"activation_type", "activationType"}) {
     const Literal* activation = find_attribute(attributes, name);
     if (activation == nullptr || activation->kind != Literal::Kind::symbol) continue;
-    if (std::ranges::contains(clamping_activations, activation->text)) continue;
+    const bool clamps = activation->text == "RELU" || activation->text == "RELU6";
+    if (activation->text == "NO_ACTIVATION" || (clamps && !fuses_none)) continue;
     model.report(Severity::warning, id,
-                 concat("MindSpore Lite's own runtime fuses only RELU and RELU6 here, not ", activation->text));
+                 concat("MindSpore Lite's own runtime would leave out its fused activation ", activation->text));
   }
 }
 

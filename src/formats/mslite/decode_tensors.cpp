@@ -65,12 +65,14 @@ class TensorDecoder {
     Shape dims = tensor.integers("dims");
     value.dtype = dtype_of(type_id, origin_.release);
     if (type_id == tensor_list_type_id) {
-      value.type_name = model_.add_text("tensor list");
+      value.type_name = model_.add_text(tensor_list_type_name);
     } else if (value.dtype == DType::unknown && type_id != 0) {
       value.type_name = model_.add_text(concat("type ", type_id));
     }
 
-    const bool is_given = use.is_produced || use.is_model_input;
+    // Every tensor list has bytes, which describe it.
+    const bool is_given =
+        use.is_produced || use.is_model_input || (use.is_subgraph_input && type_id == tensor_list_type_id);
     const bool has_bytes = tensor.count("data") > 0 || tensor.count("externalData") > 0;
     value.is_constant = !is_given && (has_bytes || (!use.is_subgraph_input && std::ranges::contains(dims, 0)));
     if (value.is_constant) {
@@ -78,7 +80,8 @@ class TensorDecoder {
       if (has_bytes) read_encoding(tensor, parameters, value, annotations);
       if (value.dtype == DType::string) dims = shape_of_strings(tensor, std::move(dims));
     }
-    read_shape(dims, value.is_constant || use.is_model_input, value);
+    if (type_id != tensor_list_type_id) read_shape(dims, value.is_constant || use.is_model_input, value);
+    if (use.states_layout && dims.size() != 3) value.layout = model_.add_text(tensor.symbol("format"));
     if (is_quantized(value.dtype, use, parameters)) {
       value.quantization = quantization_of(parameters);
       const std::int64_t axis = use.channel_axis + (use.channel_axis < 0 ? std::ssize(dims) : 0);

@@ -16,6 +16,7 @@ struct TensorUse {
   bool is_model_input = false;
   bool is_subgraph_input = false;
   bool is_bias = false;           // Of a layer with quantised weights.
+  bool states_layout = false;     // Its consumer goes by its `format`, which is otherwise not to be trusted.
   std::int64_t channel_axis = 0;  // Along which its scales vary, if it has several. May be negative.
 };
 

@@ -21,6 +21,7 @@ struct Release {
 std::optional<Release> release_named(std::string_view text);
 
 inline constexpr std::int64_t tensor_list_type_id = 17;
+inline constexpr std::string_view tensor_list_type_name = "tensor list";
 
 // `unknown` for an id that is no element type. A file that names no release counts as current.
 DType dtype_of(std::int64_t type_id, std::optional<Release> release = {});

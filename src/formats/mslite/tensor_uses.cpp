@@ -34,6 +34,7 @@ class UseFinder {
     if (inputs.size() > 2 && std::ranges::contains(layers_with_bias, type)) {
       use_at(inputs[2]).is_bias = dtype_of(tensor_at(inputs[1]).integer("dataType")) != DType::int32;
     }
+    if (type == "InstanceNorm") use_at(inputs[0]).states_layout = true;
     read_channel_axes(type, primitive, inputs);
   }
 

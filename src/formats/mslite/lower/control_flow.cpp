@@ -6,6 +6,7 @@
 #include "core/graph_order.h"
 #include "formats/mslite/container.h"
 #include "formats/mslite/lower/primitives.h"
+#include "formats/mslite/lower/tensor_lists.h"
 #include "program/composite/arrange.h"
 
 namespace tl::mslite {
@@ -41,7 +42,7 @@ struct Itinerary {
   std::map<GraphId, std::size_t> positions;
   std::vector<TensorType> types{{DType::int64, Shape{}}};
   std::vector<GraphId> last_graphs;
-  std::size_t first_result = 0;
+  std::vector<TensorType> result_types;  // Their places follow those of `types`.
 };
 
 bool is_control(const Model& model, NodeId node) {
@@ -66,7 +67,10 @@ class GraphLowering {
       : lowering_(lowering), b_(lowering.builder()), model_(lowering.document().model), callers_(std::move(callers)) {}
 
   LoweringRules rules() {
-    return {.lower_node = [this](NodeLowering& n) { primitives_.lower(n); }};
+    const auto lower_free_value = [this](ValueId value) {
+      return model_[value].is_constant && is_tensor_list(model_, value) ? stored_tensor_list(lowering_, value) : Var{};
+    };
+    return {.lower_node = [this](NodeLowering& n) { primitives_.lower(n); }, .lower_free_value = lower_free_value};
   }
 
   void lower_entry_graph() {
@@ -93,7 +97,7 @@ class GraphLowering {
     }
     const auto ports = model_[model_[call].outputs];
     const auto found = std::ranges::find(ports, output, &Port::value);
-    return found == ports.end() ? itinerary.types.size() : static_cast<std::size_t>(found - ports.begin());
+    return found == ports.end() ? itinerary.result_types.size() : static_cast<std::size_t>(found - ports.begin());
   }
 
   Vars outputs_of(GraphId graph) {
@@ -108,7 +112,7 @@ class GraphLowering {
     Ending ending;
     for (const NodeId node : order.sorted) {
       if (!is_control(model_, node)) {
-        lowering_.lower_node(node, rules().lower_node);
+        lowering_.lower_node(node, [this](NodeLowering& n) { primitives_.lower(n); });
       } else if (model_[model_[node].type] == "Call" && !is_tail_call(node, graph)) {
         lowering_.lower_node(node, [&](NodeLowering& n) { lower_returning_call(n, graph); });
       } else {
@@ -221,42 +225,58 @@ class GraphLowering {
     });
   }
 
-  void add_stops(const Closure& closure, Itinerary& itinerary) const {
+  // Returns whether it learnt the type of a tensor list that was blank so far.
+  bool add_stops(const Closure& closure, Itinerary& itinerary) const {
+    bool has_learnt = false;
     for (const auto& [graph, arguments] : closure.targets) {
-      if (!itinerary.positions.try_emplace(graph, itinerary.stops.size()).second) continue;
-      itinerary.stops.push_back({graph, itinerary.types.size()});
-      for (const Var argument : arguments) itinerary.types.push_back(b_.type(argument));
+      const auto [entry, is_new] = itinerary.positions.try_emplace(graph, itinerary.stops.size());
+      if (is_new) itinerary.stops.push_back({graph, itinerary.types.size()});
+      for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const TensorType type = b_.type(arguments[index]);
+        if (is_new) itinerary.types.push_back(type);
+        TensorType& known = itinerary.types[itinerary.stops[entry->second].first_argument + index];
+        if (!is_tensor_list(model_, model_[model_[graph].inputs][index]) || !is_blank_form_of(known, type)) continue;
+        known = type;
+        has_learnt = true;
+      }
     }
+    return has_learnt;
   }
 
-  // A loop needs the types of all that it carries before its body is written. So each graph is first lowered once into
-  // a program that is thrown away.
+  // Returns as add_stops does.
+  bool visit_all_stops(Itinerary& itinerary) {
+    bool has_learnt = false;
+    itinerary.last_graphs.clear();
+    for (std::size_t position = 0; position < itinerary.stops.size(); ++position) {
+      const Itinerary::Stop stop = itinerary.stops[position];
+      Vars arguments;
+      for (std::size_t index = 0; index < model_[stop.graph].inputs.count; ++index) {
+        arguments.push_back(b_.unknown(itinerary.types[stop.first_argument + index]));
+      }
+      enter(stop.graph, arguments, [&](const Ending& ending) {
+        if (ending.tail_call) {
+          has_learnt |= add_stops(*ending.tail_call, itinerary);
+          return Vars{};
+        }
+        itinerary.last_graphs.push_back(stop.graph);
+        itinerary.result_types.clear();
+        for (const Var output : outputs_of(stop.graph)) itinerary.result_types.push_back(b_.type(output));
+        return Vars{};
+      });
+    }
+    return has_learnt;
+  }
+
+  // A loop needs the types of all that it carries before its body is written. So each graph is first lowered into a
+  // program that is thrown away.
   Itinerary scout(const Closure& start) const {
     Itinerary itinerary;
     add_stops(start, itinerary);
     Lowering scratch(lowering_.document(), LoweringPurpose::shapes, {});
     GraphLowering scout(scratch, callers_);
     scratch.begin(scout.rules());
-    std::vector<TensorType> result_types;
-    for (std::size_t position = 0; position < itinerary.stops.size(); ++position) {
-      const Itinerary::Stop stop = itinerary.stops[position];
-      Vars arguments;
-      for (const TensorType& type :
-           std::span(itinerary.types).subspan(stop.first_argument, model_[stop.graph].inputs.count)) {
-        arguments.push_back(scout.b_.unknown(type));
-      }
-      scout.enter(stop.graph, arguments, [&](const Ending& ending) {
-        if (ending.tail_call) {
-          scout.add_stops(*ending.tail_call, itinerary);
-        } else if (itinerary.last_graphs.push_back(stop.graph); itinerary.last_graphs.size() == 1) {
-          for (const Var output : scout.outputs_of(stop.graph)) result_types.push_back(scout.b_.type(output));
-        }
-        return Vars{};
-      });
-    }
+    for (bool has_learnt = true; has_learnt;) has_learnt = scout.visit_all_stops(itinerary);
     if (itinerary.last_graphs.empty()) fail_invalid("its subgraphs call one another without end");
-    itinerary.first_result = itinerary.types.size();
-    itinerary.types.insert(itinerary.types.end(), result_types.begin(), result_types.end());
     return itinerary;
   }
 
@@ -266,7 +286,12 @@ class GraphLowering {
       const std::size_t position = itinerary.positions.at(target.graph);
       Vars next = state;
       next[0] = b_.index(static_cast<std::int64_t>(position));
-      std::ranges::copy(target.arguments, std::span(next).subspan(itinerary.stops[position].first_argument).begin());
+      std::size_t place = itinerary.stops[position].first_argument;
+      for (std::size_t index = 0; index < target.arguments.size(); ++index, ++place) {
+        const bool is_list = is_tensor_list(model_, model_[model_[target.graph].inputs][index]);
+        next[place] =
+            is_list ? tensor_list_as(b_, target.arguments[index], itinerary.types[place]) : target.arguments[index];
+      }
       return next;
     };
     return closure.targets.size() == 1 ? go_to(0) : b_.branch(closure.choice, closure.targets.size(), go_to);
@@ -277,7 +302,7 @@ class GraphLowering {
       if (ending.tail_call) return state_after_call(*ending.tail_call, itinerary, state);
       Vars next = state;
       next[0] = b_.index(finished);
-      next.resize(itinerary.first_result);
+      next.resize(itinerary.types.size());
       for (const Var output : outputs_of(stop.graph)) next.push_back(output);
       if (next.size() != state.size()) fail_invalid("the subgraphs that end a call differ in their number of outputs");
       return next;
@@ -287,6 +312,7 @@ class GraphLowering {
   Vars trampoline(const Closure& start, const Itinerary& itinerary) {
     Vars blank;
     for (const TensorType& type : itinerary.types) blank.push_back(placeholder(b_, type));
+    for (const TensorType& type : itinerary.result_types) blank.push_back(placeholder(b_, type));
     const Vars last = b_.while_loop(
         state_after_call(start, itinerary, blank), [&](const Vars& state) { return Vars{b_.less(finished, state[0])}; },
         [&](const Vars& state) {
@@ -294,7 +320,7 @@ class GraphLowering {
             return state_after_visit(itinerary.stops[position], itinerary, state);
           });
         });
-    return {last.begin() + static_cast<std::ptrdiff_t>(itinerary.first_result), last.end()};
+    return {last.begin() + std::ssize(itinerary.types), last.end()};
   }
 
   Lowering& lowering_;

@@ -17,8 +17,13 @@ Vars lower_non_max_suppression(Operation& op) {
     return index < op.input_count() ? op.input_as(index, dtype) : b.scalar(dtype, 0);
   };
   const prim::NonMaxSuppression suppression{.boxes_are_centered = op.n.integer("center_point_box") != 0};
-  return {as_int32(b, b.emit(suppression, {op.input(0), op.input(1), limit(2, DType::int64), limit(3, DType::float32),
-                                           limit(4, DType::float32)}))};
+  // TensorFlow's form has one image and one class, and gives only the boxes' numbers.
+  const bool is_single = b.rank(op.input(0)) == 2;
+  const Var boxes = is_single ? unsqueeze(b, op.input(0), {0}) : op.input(0);
+  const Var scores = is_single ? b.reshape(op.input(1), {1, 1, -1}) : op.input(1);
+  const Var kept =
+      b.emit(suppression, {boxes, scores, limit(2, DType::int64), limit(3, DType::float32), limit(4, DType::float32)});
+  return {as_int32(b, is_single ? column(b, kept, 2) : kept)};
 }
 
 // [boxes, 4] of y1, x1, y2, x2, from offsets to anchors of y, x, height, width.

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "formats/mslite/container.h"
 #include "formats/mslite/lower/quantization.h"
 #include "program/composite/arrange.h"
 
@@ -40,8 +41,17 @@ prim::Window convolution_window(NodeLowering& n) {
   return window;
 }
 
+// Training graphs of the old schema may keep their weights as [O, I, KH, KW].
+bool has_channels_first_weights(NodeLowering& n) {
+  if (n.version() == current_generation) return false;
+  const Integers kernel = height_and_width(n, "kernel_size");
+  const Shape dims = n.b.dims(n.input(1));
+  return dims.size() == 4 && kernel != Integers{dims[1], dims[2]} && kernel == Integers{dims[2], dims[3]};
+}
+
 Vars lower_convolution(Operation& op) {
-  const LayerOperands in(op, 0);
+  LayerOperands in(op, 0);
+  if (has_channels_first_weights(op.n)) in.weights = op.b.to_channels_last(in.weights);
   std::int64_t groups = op.n.integer("group");
   if (groups == 0) groups = op.b.dim(in.x, -1) / std::max<std::int64_t>(op.b.dim(in.weights, -1), 1);
   const prim::Conv conv{.window = convolution_window(op.n), .groups = groups};

@@ -32,13 +32,24 @@ Vars lower_fused_batch_norm(Operation& op) {
       batch_normalize(op.b, op.input(0), op.input(1), op.input(2), op.input(3), op.input(4), op.n.real("epsilon"), -1)};
 }
 
-// Unlike the other image operators, this and the next are channels first.
+// Converters have written it in both layouts. The length of its scale tells which, or else the input's own tag.
+bool normalizes_channels_last(Operation& op) {
+  const Shape dims = op.b.dims(op.input(0));
+  if (dims.size() != 4) return false;
+  const std::int64_t channels = element_count(op.b.static_shape(op.input(1)));
+  if ((dims[1] == channels) != (dims[3] == channels)) return dims[3] == channels;
+  return op.n.model[op.n.model[op.n.input_value(0)].layout] == "NHWC";
+}
+
 Vars lower_instance_norm(Operation& op) {
   const Var x = op.input(0);
-  const Var standard = standardize(op.b, x, axes_from(2, op.b.rank(x)), op.n.real("epsilon"));
+  const double epsilon = op.n.real("epsilon");
+  if (normalizes_channels_last(op)) return {scale_and_shift(op, standardize(op.b, x, {1, 2}, epsilon), {-1})};
+  const Var standard = standardize(op.b, x, axes_from(2, op.b.rank(x)), epsilon);
   return {scale_and_shift(op, standard, channels_first_shape(op.b, x))};
 }
 
+// Unlike the other image operators, it is channels first.
 Vars lower_group_norm(Operation& op) {
   Builder& b = op.b;
   const Var x = op.input(0);

@@ -66,7 +66,8 @@ constexpr std::string_view unchanged =
     "Abs Activation AddN BatchNorm BatchToSpace BatchToSpaceND BiasAdd BroadcastTo Ceil Clip Concat ConstantOfShape "
     "Cos "
     "Crop DepthToSpace DetectionPostProcess Eltwise Elu Equal Flatten Floor FloorDiv FloorMod FullConnection "
-    "FusedBatchNorm GatherNd Greater GreaterEqual Less LessEqual Log LogicalAnd LogicalNot LogicalOr Maximum Minimum "
+    "FusedBatchNorm GatherNd Greater GreaterEqual InstanceNorm Less LessEqual Log LogicalAnd LogicalNot LogicalOr "
+    "Maximum Minimum "
     "Mod "
     "Neg NonMaxSuppression NotEqual OneHot PriorBox QuantDTypeCast ROIPooling Range RealDiv Reciprocal Resize "
     "ReverseSequence Round Rsqrt Shape Sin SpaceToBatch SpaceToBatchND SpaceToDepth SparseToDense Split Sqrt Square "
@@ -163,6 +164,8 @@ class Translator {
     if (type == "GeLU") state_symbol("activation_type", "GELU");
     if (type == "TopK") state("axis", Literal::of_integer(-1));
     if (type == "BiasAdd") take("axis");
+    // Its pads belong in pad_list.
+    if (result_.primitive == "Conv2dTransposeFusion") state("pad", Literal::of_list({}));
     if (type == "Reduce" && take("keepDims")) state("keep_dims", Literal::of_boolean(n_.integer("keepDims") != 0));
     if (type == "LayerNorm" && take("normalizedShape")) {
       const Literal first_axis = Literal::of_integer(-std::ssize(n_.integers("normalizedShape")));
