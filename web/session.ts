@@ -16,7 +16,7 @@ import { tensorsOf } from './tensors.ts';
 type Reflector = (attributes: Record<string, string>) => void;
 
 // A load that ends sooner shows no progress, and one that lasts draws it no more often.
-const PROGRESS_INTERVAL_MS = 200;
+const PROGRESS_INTERVAL_MS = 400;
 const DARK = '(prefers-color-scheme: dark)';
 const STILL = '(prefers-reduced-motion: reduce)';
 
