@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 from formats.openvino.oracle import differential, op, openvino_outputs
+from harness import assert_close
 
 COORDINATES = ("half_pixel", "pytorch_half_pixel", "asymmetric", "tf_half_pixel_for_nn", "align_corners")
 ROUNDINGS = ("round_prefer_floor", "round_prefer_ceil", "floor", "ceil", "simple")
@@ -49,13 +50,22 @@ def test_interpolate_opset1(c):
     c.add(op("Interpolate", 1, x, [3, 5], axes=[2, 3], mode="linear", pads_begin=[0, 0, 1, 0], pads_end=[0, 0, 0, 2]))
 
 
+def assert_same_colours(ours, theirs):
+    """OpenVINO fuses the multiplications and additions, so a rare tie rounds the other way."""
+    differences = np.abs(np.int32(ours) - theirs)
+    assert differences.max() <= 1
+    assert differences.mean() < 0.02
+
+
 @differential
 def test_colours(c):
     for order, dtype in itertools.product(("RGB", "BGR"), (np.uint8, np.float32)):
         shapes = (2, 6, 6, 1), (2, 4, 6, 1), (2, 2, 3, 2), (2, 2, 3, 1), (2, 2, 3, 1)
         whole, y, uv, u, v = (c.input(shape, dtype, 0, 255) for shape in shapes)
         for name, planes in (("NV12", [whole]), ("NV12", [y, uv]), ("I420", [whole]), ("I420", [y, u, v])):
-            c.add(op(f"{name}to{order}", 8, *planes))
+            c.add(
+                op(f"{name}to{order}", 8, *planes), compare=assert_same_colours if dtype is np.uint8 else assert_close
+            )
 
 
 def as_pairs(numbers):
