@@ -23,7 +23,7 @@ build_preset() {
 build_site() {
   use_node_packages
   say "Building for WebAssembly (the first time takes several minutes)"
-  build_preset wasm modules tensorloupe
+  build_preset wasm products
   say "Bundling the page"
   (cd "$ROOT" && node scripts/bundle.ts)
 }

@@ -43,7 +43,7 @@ struct CostColumn {
 inline constexpr std::array<CostColumn, 4> cost_columns{{
     {"parameters", "Parameters", &Cost::parameters, false},
     {"weight_bytes", "Weights", &Cost::weight_bytes, true},
-    {"multiply_accumulates", "Multiply-accumulates", &Cost::multiply_accumulates, false},
+    {"multiply_accumulates", "Multiply-adds", &Cost::multiply_accumulates, false},
     {"peak_activation_bytes", "Peak activations", &Cost::activation_bytes, true},
 }};
 

@@ -106,9 +106,9 @@ test('cost is shown in total, for each node, as colours and as CSV', async () =>
   await app.open(sample('digits.ms'));
   await app.showPanel('Cost');
   const arithmetic = 8 * 8 * 12 * 9 * (1 + 12 + 12) + 192 * 10;
-  assert.equal(await app.valueOf('listitem', 'Multiply-accumulates'), arithmetic.toLocaleString('en'));
+  assert.equal(await app.valueOf('listitem', 'Multiply-adds'), arithmetic.toLocaleString('en'));
   await app.click('option', 'block/conv1');
-  assert.equal((await app.section('Cost'))['multiply-accumulates'], (8 * 8 * 12 * 9 * 12).toLocaleString('en'));
+  assert.equal((await app.section('Cost'))['multiply-adds'], (8 * 8 * 12 * 9 * 12).toLocaleString('en'));
 
   const box = await app.box('block/conv1').boundingBox();
   assert(box);
