@@ -69,8 +69,9 @@ test('Firefox opens a model, shows a node and runs it', options, async (context)
     site.routes.set('/report', (request, response) => resolve(json(request).finally(() => response.end()))),
   );
 
-  const flags = ['--headless', '--no-remote', '--profile', profile, `${site.url}smoke.html`];
-  const child = spawn(programPath('firefox', 'firefox-esr'), flags, { stdio: 'ignore', detached: true });
+  // Headless Firefox has no WebGL.
+  const firefox = [programPath('firefox', 'firefox-esr'), '--no-remote', '--profile', profile, `${site.url}smoke.html`];
+  const child = spawn('xvfb-run', ['--auto-servernum', ...firefox], { stdio: 'ignore', detached: true });
   context.after(async () => {
     process.kill(-Number(child.pid));
     await once(child, 'exit');

@@ -182,7 +182,8 @@ test('everything is reached by Tab, and ? lists the keys', async () => {
   assert.match((await app.attribute('select')) ?? '', /^(head|scores)/);
 });
 
-test('the theme follows the system until the user chooses, and the choice is kept', async () => {
+test('the theme follows the system until the user chooses, and the choice is kept', async (context) => {
+  context.after(() => app.page.emulateMedia({ colorScheme: 'light' }));
   const isDark = async () => {
     await app.settled();
     const [color = ''] = Object.keys(await app.colorsIn({ x: 400, y: 2, width: 1, height: 1 }));
