@@ -11,7 +11,6 @@
 namespace tl {
 namespace {
 
-constexpr std::int32_t margin = 24;
 // A box with up to this many outputs is widened until the label of each fits.
 constexpr std::uint32_t most_labelled_outputs = 4;
 // A box is widened for the arrows that it receives, up to a point.
@@ -88,7 +87,7 @@ void place(Scene& scene, const layout::Drawing& drawing) {
   for (const Bounds& box : drawing.boxes) whole = whole.joined(box);
   for (const layout::Curve& curve : drawing.curves) whole = whole.joined(Bounds::between(curve.from, curve.to));
   for (const auto& label : drawing.labels) whole = whole.joined(label.value_or(whole));
-  whole = whole.grown(margin);
+  whole = whole.grown(measures::scene_margin);
   const auto point = [&](Point at) {
     const Point moved{at.x - whole.left, at.y - whole.top};
     return scene.direction == Direction::left_right ? Point{moved.y, moved.x} : moved;

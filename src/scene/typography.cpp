@@ -37,6 +37,12 @@ float centered_baseline(std::int32_t top, std::int32_t height, TextRole role) {
   return std::round(static_cast<float>(top) + (static_cast<float>(height) + capital_height * font_size(role)) / 2);
 }
 
+// A label starts beyond the card that shows from behind a fold.
+Point label_offset(const Scene& scene, const Edge& edge) {
+  const std::int32_t offset = scene[edge.source].is_fold() ? fold_offset + 1 : 0;
+  return scene.direction == Direction::top_down ? Point{0, offset} : Point{offset, 0};
+}
+
 bool is_pill(const Box& box) { return box.kind == BoxKind::input || box.kind == BoxKind::output; }
 
 }  // namespace
@@ -70,7 +76,8 @@ layout::Size size_of(const Scene& scene, const Box& box) {
 
 layout::Size label_size(const Scene& scene, const Edge& edge) {
   if (edge.label.empty()) return {};
-  return {text_width(scene[edge.label], TextRole::edge_label) + label_indent + 2, label_height};
+  const Point offset = label_offset(scene, edge);
+  return {offset.x + text_width(scene[edge.label], TextRole::edge_label) + label_indent + 2, offset.y + label_height};
 }
 
 void runs_of(const Scene& scene, const Box& box, std::vector<TextRun>& runs) {
@@ -95,7 +102,9 @@ void runs_of(const Scene& scene, const Box& box, std::vector<TextRun>& runs) {
 
 TextRun label_run(const Scene& scene, const Edge& edge) {
   const float indent = scene.direction == Direction::top_down ? label_indent : label_indent - 2;
-  return {scene[edge.label], TextRole::edge_label, indent, centered_baseline(0, label_height, TextRole::edge_label)};
+  const Point offset = label_offset(scene, edge);
+  return {scene[edge.label], TextRole::edge_label, static_cast<float>(offset.x) + indent,
+          centered_baseline(offset.y, label_height, TextRole::edge_label)};
 }
 
 std::int32_t corner_radius_of(const Box& box) { return is_pill(box) ? header_height / 2 : corner_radius; }

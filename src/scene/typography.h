@@ -11,6 +11,7 @@
 namespace tl {
 
 namespace measures {
+inline constexpr std::int32_t scene_margin = 24;
 inline constexpr std::int32_t header_height = 28;
 inline constexpr std::int32_t row_height = 17;
 inline constexpr std::int32_t rows_padding = 4;  // Above the first row and below the last.

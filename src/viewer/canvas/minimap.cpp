@@ -14,6 +14,7 @@ namespace {
 // In CSS pixels.
 constexpr float longest_side = 220;
 constexpr float shortest_side = 44;
+constexpr float largest_area = 120 * 120;
 constexpr float inset = 14;
 constexpr float padding = 8;
 constexpr float grain_pixels = 3;
@@ -25,10 +26,10 @@ void Minimap::place(const Scene& scene, const CanvasFrame& frame, const Camera& 
   const Bounds visible = camera.visible();
   const float longest = std::min(longest_side, 0.4F * std::min(frame.size.x, frame.size.y));
   is_shown_ = frame.shows_minimap && !scene.boxes.empty() && longest > 2 * shortest_side &&
-              visible.joined(scene.bounds) != visible;
+              visible.joined(scene.bounds.grown(-measures::scene_margin)) != visible;
   if (!is_shown_) return;
   const ImVec2 extent(static_cast<float>(scene.bounds.width()), static_cast<float>(scene.bounds.height()));
-  const float scale = longest / std::max(extent.x, extent.y);
+  const float scale = std::min(longest / std::max(extent.x, extent.y), std::sqrt(largest_area / extent.x / extent.y));
   const ImVec2 size = rounded(ImMax(extent * scale, {shortest_side, shortest_side}));
   max_ = rounded(frame.position + frame.size - ImVec2(inset, inset));
   min_ = max_ - size - ImVec2(2 * padding, 2 * padding);
