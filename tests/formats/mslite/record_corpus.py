@@ -77,6 +77,25 @@ def restate_all(model):
         node["primitive"] = {"value_type": kind, "value": attributes}
 
 
+def avoid_approximations(model):
+    """The runtime's Rsqrt and tanh are good to about 1e-4, so they are restated with its exact operators."""
+    nodes, model.root["nodes"] = model.root["nodes"], []
+    for node in nodes:
+        name, primitive = node["name"], node["primitive"]
+
+        def power(exponent, node=node, **attributes):
+            node["primitive"] = {"value_type": "PowFusion", "value": attributes}
+            node["inputIndex"] = [*node["inputIndex"], model.operand(f"{node['name']}.exponent", constant([exponent]))]
+
+        if primitive["value_type"] == "Rsqrt":
+            power(-0.5)
+        elif primitive.get("value", {}).get("activation_type") == "TANH":
+            doubled = model.node(f"{name}.doubled", "AddFusion", node["inputIndex"] * 2)
+            node["inputIndex"] = model.node(f"{name}.sigmoid", "Activation", doubled, {"activation_type": "SIGMOID"})
+            power(1.0, scale=2, shift=-1)
+        model.root["nodes"].append(node)
+
+
 def record(python, name, folder):
     """Results are named after the position of their node."""
     model = Model()
@@ -84,15 +103,12 @@ def record(python, name, folder):
     if NETWORKS[name] != "MSL2":
         restate_all(model)
     for position, node in enumerate(root["nodes"]):
-        # The runtime's Rsqrt is a processor's estimate of 12 bits, whose error this network amplifies.
-        if node["primitive"]["value_type"] == "Rsqrt":
-            node["primitive"] = {"value_type": "PowFusion", "value": {}}
-            node["inputIndex"].append(model.operand(f"exponent{position}", constant([-0.5])))
-            root["subGraph"][0]["tensorIndices"].append(node["inputIndex"][-1])
         for port, index in enumerate(node["outputIndex"]):
             root["allTensors"][index]["name"] = f"{name}/{position}:{port}"
             if root["allTensors"][index]["dataType"] == TYPE_IDS["int8"]:
                 root["outputIndex"].append(index)
+    root.pop("subGraph", None)
+    avoid_approximations(model)
     for position, index in enumerate(root["inputIndex"]):
         tensor = root["allTensors"][index]
         tensor["name"] = f"input{position}"

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 
 
 def call(*command):
-    subprocess.run(command, check=True)
+    subprocess.run(command, check=True, cwd=HERE.parents[1])
 
 
 @pytest.mark.full
@@ -22,7 +22,8 @@ def test_resnet18(tmp_path):
     python = tmp_path / "converter" / "bin" / "python"
     call(sys.executable, "-m", "venv", python.parents[1])
     call(python, "-m", "pip", "install", "--quiet", "--no-compile", "-r", HERE / "requirements-converter.txt")
-    call(python, HERE / "convert_resnet.py", hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"), tmp_path)
+    weights = hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")
+    call(python, "-m", "formats.tosa.convert_resnet", weights, tmp_path)
     model = tmp_path / "resnet.tosa"
     call(
         TOOLS / "tosa-opt",
