@@ -62,6 +62,7 @@ test('one finger pans and two zoom', async () => {
 test('a tap selects, the details scroll under a finger, and a long press copies', async () => {
   await tap(phone.box('stem/conv/product'));
   assert.equal(await phone.attribute('select'), 'stem/conv/product');
+  assert.equal(await phone.box('stem/conv/product').count(), 1, 'it is still in sight above the details');
   assert.equal(await phone.control('listitem', 'auto_pad').count(), 0);
   await swipe([
     { x: 200, y: 570 },

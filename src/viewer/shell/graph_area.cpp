@@ -102,7 +102,11 @@ void GraphArea::react(const CanvasEvents& events) {
   if (events.context_clicked) workspace_.view.select(*events.context_clicked);
   if (events.clicked) {
     workspace_.view.select(*events.clicked);
-    if (*events.clicked && workspace_.panel.empty()) workspace_.panel = "Details";
+    if (*events.clicked && workspace_.panel.empty()) {
+      workspace_.panel = "Details";
+      // The panel takes its room from the graph.
+      if (events.clicked->box) workspace_.view.canvas().reveal(events.clicked->box);
+    }
   }
   if (events.double_clicked && *events.double_clicked) open(*events.double_clicked);
 }
