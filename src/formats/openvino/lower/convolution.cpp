@@ -105,10 +105,13 @@ void binary_convolution(NodeLowering& n) {
   const Var padded =
       b.pad(signs(n.input(0)), before, after, prim::PadMode::constant, b.scalar(dtype, n.real("pad_value")));
   const prim::Conv conv{.window = {.strides = window.strides, .dilations = window.dilations}};
-  // OpenVINO's kernel reads each byte of the filters from its low bit, unlike any other use of u1.
-  const Shape shape = b.static_shape(n.input(1));
-  if (element_count(shape) % 8 != 0) fail_unsupported("filters that do not fill whole bytes are not supported");
-  const Var filters = b.reshape(reverse(b, b.reshape(signs(n.input(1)), {-1, 8}), {1}), shape);
+  Var filters = signs(n.input(1));
+  // OpenVINO's kernel reads each byte from its low bit. An old blob is decoded so, but a u1 Const from the high bit.
+  if (opset_of(n) > 0) {
+    const Shape shape = b.static_shape(filters);
+    if (element_count(shape) % 8 != 0) fail_unsupported("filters that do not fill whole bytes are not supported");
+    filters = b.reshape(reverse(b, b.reshape(filters, {-1, 8}), {1}), shape);
+  }
   n.set_output(convolve(b, conv, padded, b.to_channels_last(filters)));
 }
 
