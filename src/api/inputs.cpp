@@ -34,6 +34,13 @@ std::optional<std::vector<std::size_t>> fitting_transpose(Dims given, Dims wante
 
 bool is_whole(DType dtype) { return is_integer(dtype) || dtype == DType::boolean; }
 
+bool is_broken_at_any_size(const Document& document) {
+  return std::ranges::contains(document.model.files(), true, &ModelFile::is_missing) ||
+         std::ranges::any_of(lower_for_shapes(document).problems, [](const LoweringProblem& problem) {
+           return problem.severity == Severity::error && problem.kind == ErrorKind::invalid;
+         });
+}
+
 class InputSet {
  public:
   InputSet(const Model& model, const InputOptions& options)
@@ -72,8 +79,8 @@ class InputSet {
       types.push_back({inputs_[position], given_[position] ? given_[position]->type() : seeded_type(position)});
     }
     // A model that cannot run may state an absurd input. Its refusal says more than a failure to fill that would.
-    if (!std::ranges::all_of(given_, [](const auto& tensor) { return tensor.has_value(); }))
-      lower_for_run(document, types);
+    const auto is_given = [](const auto& tensor) { return tensor.has_value(); };
+    if (!std::ranges::all_of(given_, is_given)) require_runnable(document, types);
 
     PreparedInputs prepared;
     for (std::size_t position = 0; position < inputs_.size(); ++position) {
@@ -158,6 +165,17 @@ class InputSet {
       throw TransposeWouldFit(ErrorKind::usage,
                               concat(mismatch, "; it would fit transposed to axes ", join(*order, ", ")));
     tensor = transposed(tensor, *order);
+  }
+
+  // Where a size was left open, a misfit is that size's fault before it is the file's.
+  void require_runnable(const Document& document, std::span<const InputType> types) const try {
+    lower_for_run(document, types);
+  } catch (const Error& error) {
+    const auto open =
+        std::ranges::find_if(types, [&](const InputType& input) { return !model_.type_of(input.value).is_static(); });
+    if (error.kind() != ErrorKind::invalid || open == types.end() || is_broken_at_any_size(document)) throw;
+    fail_usage("the model does not run with input ", model_[model_[open->value].id], " as ", type_text(open->type),
+               ", so give its open inputs other sizes (", error.what(), ")");
   }
 
   TensorType seeded_type(std::size_t position) const {

@@ -1,6 +1,7 @@
 """Inputs and outputs of `run`. The expected scores come from the NumPy network that the samples were trained as."""
 
 import numpy as np
+import openvino as ov
 import pytest
 from harness import ROOT, assert_close, run_model, tensorloupe
 
@@ -84,3 +85,11 @@ def test_capture_appends_values_that_fusion_would_hide():
 
 def test_memory_limit():
     assert "memory" in tensorloupe("run", MODEL, "--memory-limit", "1kB", status=5).stderr
+
+
+def test_an_open_size_that_does_not_fit_is_the_callers_to_give(tmp_path):
+    image = ov.opset1.parameter([1, 1, -1, -1], np.float32, name="image")
+    ov.save_model(ov.Model([ov.opset1.max_pool(image, [2, 2], [0, 0], [0, 0], [2, 2])], [image]), tmp_path / "m.xml")
+    assert "other sizes" in tensorloupe("run", tmp_path / "m.xml", status=2).stderr
+    [pooled] = run_model(tmp_path / "m.xml", None, "--shape", "image=1,1,8,6").values()
+    assert pooled.shape == (1, 1, 4, 3)

@@ -52,7 +52,7 @@ class CostPanel final : public Panel {
     for (const CostColumn& column : cost_columns)
       ui::property({std::string(column.title), column.text_of(cost_.total)});
 
-    ui::paragraph("Colour the graph by", ui::theme().quiet, ui::Style::small);
+    ui::heading("Colour the graph by");
     std::vector<std::string> choices{"Kind"};
     for (const std::string_view title : short_titles) choices.emplace_back(title);
     std::size_t chosen = painted_column().transform([](std::size_t column) { return column + 1; }).value_or(0);

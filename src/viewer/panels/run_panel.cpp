@@ -47,7 +47,8 @@ class RunPanel final : public Panel {
     for (const ValueId value : model[model.graphs()[0].inputs]) {
       inputs_.push_back({.value = value, .id = std::string(model[model[value].id]), .type = model.type_of(value)});
     }
-    is_stateful_ = std::ranges::any_of(model.values(), &Value::is_state);
+    is_stateful_ = std::ranges::any_of(model.values(), &Value::is_state) ||
+                   std::ranges::contains(model.nodes(), Category::state, &Node::category);
   }
 
   void update() override {

@@ -77,9 +77,11 @@ void TensorGrid::draw(const Tensor& tensor, const Statistics& statistics, Plane&
   const PlaneCells cells(plane, tensor.shape());
   ImRect area = ui::remaining_area();
   area.Max.y = std::max(area.Max.y, area.Min.y + 6 * row_height);
+  const float bar = ImGui::GetStyle().ScrollbarSize;
+  // The bar under a short table stays with it.
+  area.Max.y = std::min(area.Max.y, area.Min.y + static_cast<float>(cells.rows + 1) * row_height + bar + 2);
   const ui::Region region("grid", area, {}, false);
 
-  const float bar = ImGui::GetStyle().ScrollbarSize;
   const ImRect body(area.Min + ImVec2(text_width(concat(cells.rows - 1).size()), row_height),
                     area.Max - ImVec2(bar, bar));
   const float narrowest = text_width(std::max(characters_of(tensor, statistics), concat(cells.columns - 1).size()));

@@ -24,6 +24,7 @@ void draw_range_labels(std::string_view low, std::string_view high) {
 
 void draw_histogram(const Statistics& statistics, DType dtype) {
   const ui::Theme& colors = ui::theme();
+  ui::space(12);
   const auto counts = std::span(statistics.histogram).first(statistics.bins_used);
   const ui::Interaction plot =
       ui::place({.role = ui::Role::img, .label = "Histogram", .value = join(counts, " ")}, {0, 120});
