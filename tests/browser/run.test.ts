@@ -1,7 +1,7 @@
 // Drop a model, click a convolution, read its stride, press Run, and get what an independent implementation gets.
 import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
-import { chain, relus } from './support/models.ts';
+import { chain, graphOf, relus } from './support/models.ts';
 import {
   app,
   assertClose,
@@ -127,4 +127,22 @@ test('a long run shows progress and can be cancelled', async () => {
   await Promise.all([new Promise((resolve) => executor.once('close', resolve)), app.click('button', 'Cancel')]);
   await app.type('Size of x', '2x2');
   assert.equal((await app.run())[0]?.length, 4);
+});
+
+test('a variable keeps its value from run to run, until it is reset', async () => {
+  const variable = 'variable_id="total"';
+  const layers = [
+    { name: 'x', type: 'Parameter' },
+    { name: 'read', type: 'ReadValue', inputs: [0], data: variable },
+    { name: 'sum', type: 'Add', inputs: [0, 1] },
+    { name: 'write', type: 'Assign', inputs: [2], data: variable },
+    { name: 'y', type: 'Result', inputs: [2] },
+  ];
+  const graph = graphOf(layers, [1]).replaceAll('opset1', 'opset3');
+  await app.open(scratch('total.xml', `<net name="total" version="11">${graph}</net>`));
+  python('np.save(args[0], np.ones(1, np.float32))', scratch('one.npy'));
+  await giveInput(scratch('one.npy'));
+  assert.deepEqual([await app.run(), await app.run()], [[[2]], [[3]]]);
+  await app.click('button', 'Reset state');
+  assert.deepEqual(await app.run(), [[2]]);
 });

@@ -1,7 +1,6 @@
 #include "formats/mslite/check.h"
 
 #include <algorithm>
-
 #include <cmath>
 
 #include "core/error.h"
@@ -10,7 +9,10 @@
 namespace tl::mslite {
 namespace {
 
-void check_value(Document& document, ValueId value, NodeId node) {
+// Opening a file checks it, and a few compressed bytes can stand for billions of elements.
+constexpr std::int64_t most_elements_decoded = 4'000'000;
+
+void check_value(Document& document, ValueId value, NodeId node, std::int64_t& elements_left) {
   Model& model = document.model;
   const Value& record = model[value];
   const auto scales = model[record.quantization.scales];
@@ -18,6 +20,9 @@ void check_value(Document& document, ValueId value, NodeId node) {
   if (stray != scales.end()) model.report(Severity::error, node, concat(model[record.id], " has the scale ", *stray));
 
   if (record.constant.encoding == 0 || !document.sources[record.constant.source]) return;
+  const std::int64_t elements = known_element_count(model[record.shape]).value_or(0);
+  if (elements > elements_left) return;
+  elements_left -= elements;
   try {
     read_encoded(document, value);
   } catch (const Error& error) {
@@ -55,6 +60,7 @@ void check_bound_arguments(Model& model, NodeId id) {
 
 void check_model(Document& document) {
   Model& model = document.model;
+  std::int64_t elements_left = most_elements_decoded;
   std::vector<bool> is_checked(model.values().size());
   for (std::uint32_t index = 0; index < model.nodes().size(); ++index) {
     const NodeId node{index};
@@ -64,7 +70,7 @@ void check_model(Document& document) {
       for (const Port& port : model[ports]) {
         if (!port.value || is_checked[port.value.index]) continue;
         is_checked[port.value.index] = true;
-        check_value(document, port.value, node);
+        check_value(document, port.value, node, elements_left);
       }
     }
   }

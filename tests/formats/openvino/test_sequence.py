@@ -1,7 +1,9 @@
 import itertools
 
 import numpy as np
+import openvino as ov
 from formats.openvino.oracle import constant, differential, op
+from harness import run_model
 
 
 @differential
@@ -47,7 +49,19 @@ def test_unique(c):
     rows = c.values((12, 2), np.int32, 0, 1)
     narrow = {"index_element_type": "i32", "count_element_type": "i32"}
     c.add(op("Unique", 10, c.given(rows), 0, sorted=False, **narrow))
-    # OpenVINO's CPU runtime does not order whole slices as its specification says.
+    # The specification orders whole slices as NumPy does.
     for x, axis in ((rows, 0), (rows.T.copy(), -1)):
         expected = np.unique(x, return_index=True, return_inverse=True, return_counts=True, axis=axis)
         c.add(op("Unique", 10, c.given(x), axis, sorted=True), expected=expected)
+
+
+def test_bucketize_from_before_opset3_gives_int32(tmp_path):
+    data, bounds = np.array([-3, 0, 1, 9], np.float32), np.array([-2, 0, 3.5], np.float32)
+    x = ov.opset1.parameter([4], np.float32, name="x")
+    ov.save_model(ov.Model([ov.opset3.bucketize(x, bounds, "i32")], [x]), tmp_path / "m.xml", compress_to_fp16=False)
+    text = (tmp_path / "m.xml").read_text()
+    (tmp_path / "m.xml").write_text(
+        text.replace('version="opset3"', 'version="extension"').replace('output_type="i32"', "")
+    )
+    [buckets] = run_model(tmp_path / "m.xml", {"x": data}).values()
+    np.testing.assert_array_equal(buckets, np.searchsorted(bounds, data).astype(np.int32), strict=True)

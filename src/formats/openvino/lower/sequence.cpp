@@ -48,7 +48,8 @@ void lower_bucketize(NodeLowering& n) {
   const DType shared = data == bounds ? data : is_integer(data) && is_integer(bounds) ? DType::int64 : DType::float64;
   const Var buckets = b.emit(prim::SearchSorted{.counts_equal = !n.boolean("with_right_bound", true)},
                              {b.convert(n.input(1), shared), b.convert(n.input(0), shared)});
-  n.set_output(b.convert(buckets, type_attribute(n, "output_type", "i64")));
+  // The form from before opset3 has no output_type, and gives int32.
+  n.set_output(b.convert(buckets, n.version() == "extension" ? DType::int32 : type_attribute(n, "output_type", "i64")));
 }
 
 void lower_unique(NodeLowering& n) {
