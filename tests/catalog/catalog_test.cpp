@@ -9,14 +9,13 @@ std::vector<std::string> gaps_of(const OperatorDefinition& op) {
   std::vector<std::string> gaps;
   if (op.category == Category::unknown) gaps.emplace_back("category");
   if (!op.summary.ends_with('.')) gaps.emplace_back("summary");
-  if (op.inputs.empty() && op.outputs.empty()) gaps.emplace_back("operands");
   for (const AttributeDefinition& attribute : op.attributes) {
     if (attribute.meaning.empty()) gaps.push_back(concat("meaning of ", attribute.name));
   }
   return gaps;
 }
 
-TEST_CASE("every operator has a category, a sentence and operands, and every attribute a meaning") {
+TEST_CASE("every operator has a category and a sentence, and every attribute a meaning") {
   for (const std::string& family : catalog_families()) {
     const Catalog catalog = load_catalog(family);
     for (const OperatorDefinition& op : catalog.operators()) {

@@ -13,10 +13,12 @@ REFUSED_TOSA = ("tosa/0.2", "tosa/0.41-draft", "tosa/1.0-rc0", "tosa/1.1-draft-2
 
 
 @pytest.mark.parametrize("name", [name for name in COUNTS if not name.startswith(("onnx/", "tflite/", *REFUSED_TOSA))])
-def test_corpus_file_opens_with_all_its_operators(name):
+def test_corpus_file_opens_with_all_its_operators_and_no_error(name):
     model = inspect(corpus(name))
     nodes = [node for graph in model["graphs"] for node in graph["nodes"]]
-    assert Counter(node["type"] for node in nodes) == COUNTS[name]
+    counts = Counter(node["type"] for node in nodes) if nodes else {"registrations": len(model["operators"])}
+    assert counts == COUNTS[name]
+    assert not [finding for finding in model["diagnostics"] if finding["severity"] == "error"]
     assert len({node["id"] for node in nodes}) == len(nodes)
 
 
