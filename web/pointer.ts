@@ -30,6 +30,10 @@ export class Pointers {
     this.#canvas = canvas;
     this.#send = send;
     canvas.addEventListener('pointerdown', (event) => this.#down(event));
+    // Only mouse events carry the system's count of clicks.
+    canvas.addEventListener('mousedown', (event) => {
+      if (event.detail === 2) send({ type: 'pointer', ...this.#pointOf(event), second: true });
+    });
     canvas.addEventListener('pointermove', (event) => this.#move(event));
     canvas.addEventListener('pointerup', (event) => this.#up(event));
     canvas.addEventListener('pointercancel', (event) => this.#up(event));

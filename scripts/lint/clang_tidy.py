@@ -33,7 +33,7 @@ def units_of(preset: str, extra_flags: list[str]) -> dict[Path, Unit]:
     headers = ROOT / "build" / preset / "CMakeFiles" / "standard_headers.dir" / "cmake_pch.hxx"
     compiled = headers.with_suffix(".tidy.pch")
     flags = units[ROOT / "src" / "cmake" / "standard_headers.cpp"].flags
-    compile_headers = ["-fpch-instantiate-templates", "-x", "c++-header", str(headers), "-o", str(compiled)]
+    compile_headers = ["-w", "-c", "-fpch-instantiate-templates", "-x", "c++-header", str(headers), "-o", str(compiled)]
     subprocess.run([str(TOOLS / "clang++"), *flags, *compile_headers], check=True)
     return {
         source: Unit(source, [*unit.flags, "-include-pch", str(compiled)])
@@ -71,9 +71,9 @@ def complaints_about(unit: Unit) -> str:
 
 def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    emscripten_flags = subprocess.check_output(
-        ["em++", "--cflags", "-fwasm-exceptions", "-Wno-version-check"], text=True
-    )
+    # With a wrapper, the compiler's own path would be printed among the flags.
+    command = ["env", "-u", "EM_COMPILER_WRAPPER", "em++", "--cflags", "-fwasm-exceptions", "-Wno-version-check"]
+    emscripten_flags = subprocess.check_output(command, text=True)
     # The viewer and the bindings build only for wasm; the rest is checked as it is built natively.
     units = units_of("wasm", [*shlex.split(emscripten_flags), "-Wno-unknown-warning-option"]) | units_of("sanitize", [])
     failures = 0

@@ -84,9 +84,9 @@ ExitStatus ops_command(const Arguments& arguments) {
     catalogs.push_back(load_catalog(family));
   }
   if (arguments.json) {
-    Literal families =
+    const Literal families =
         list_of(catalogs, [&](const Catalog& catalog) { return describe_operators(catalog, arguments); });
-    print_json(arguments.family.empty() ? JsonObject().add("families", std::move(families)).take() : families.items[0]);
+    print_json(arguments.family.empty() ? JsonObject().add("families", families).take() : families.items[0]);
   } else if (arguments.family.empty() && arguments.search.empty()) {
     std::vector<Row> rows;
     rows.reserve(catalogs.size());

@@ -42,12 +42,12 @@ template <class Vector>
 // NaN if either is.
 template <class Vector>
 [[gnu::always_inline]] inline Vector larger(Vector a, Vector b) {
-  return ((b > a) | (b != b)) ? b : a;
+  return ((b > a) | (b != b)) ? b : a;  // NOLINT(misc-redundant-expression): true for NaN
 }
 
 template <class Vector>
 [[gnu::always_inline]] inline Vector smaller(Vector a, Vector b) {
-  return ((b < a) | (b != b)) ? b : a;
+  return ((b < a) | (b != b)) ? b : a;  // NOLINT(misc-redundant-expression): true for NaN
 }
 
 // sum + a * b

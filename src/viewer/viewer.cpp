@@ -21,7 +21,8 @@ PointerEvent pointer_event_of(const Message& message) {
   return {.position = message.has("x") ? ImFloor(position_in(message)) : ImVec2(-FLT_MAX, -FLT_MAX),
           .button = message.has("button") ? std::optional<ImGuiMouseButton>(message.index("button")) : std::nullopt,
           .is_down = message.flag("down"),
-          .is_touch = message.flag("touch")};
+          .is_touch = message.flag("touch"),
+          .is_second_click = message.flag("second")};
 }
 
 void take_gesture(ui::Gesture& gesture, const Message& message) {

@@ -88,6 +88,7 @@ void Window::feed_pointer_events() {
     const PointerEvent event = pointer_events_.front();
     io.AddMouseSourceEvent(event.is_touch ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
     io.AddMousePosEvent(event.position.x, event.position.y);
+    if (event.is_second_click) io.MouseClickedLastCount[ImGuiMouseButton_Left] = 2;
     if (!event.button) continue;
     if (event.position != io.MousePos) return;
     io.AddMouseButtonEvent(*event.button, event.is_down);

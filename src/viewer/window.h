@@ -17,6 +17,7 @@ struct PointerEvent {
   std::optional<ImGuiMouseButton> button;  // None for a move.
   bool is_down = false;
   bool is_touch = false;
+  bool is_second_click = false;  // Follows a press that the system counts as a double click, however slow our frames.
 };
 
 class Window {
