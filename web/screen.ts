@@ -45,6 +45,8 @@ export class Screen {
     Object.assign(door.instance.specialHTMLTargets, { '#canvas': this.#canvas, '#keyboard': this.#frame });
     door.send({ type: 'start', buffers: fonts });
     this.#door = door;
+    // A model can arrive before the observer first reports, and its panel depends on the width.
+    this.#resize();
     for (const message of this.#early.splice(0)) this.send(message);
     this.#resizes.observe(this.#canvas);
     this.#followPixelRatio();
