@@ -1,8 +1,7 @@
-add_room(catalog USES core LIBRARIES flatbuffers)
+add_room(catalog SMALL APART USES core LIBRARIES flatbuffers)
 
 set(schemas ${PROJECT_SOURCE_DIR}/schemas)
 file(GLOB catalog_files CONFIGURE_DEPENDS ${schemas}/catalog/*/*.json)
-embed_files(tl_catalog catalog_files ${schemas}/catalog ${catalog_files})
 
 # Each schemas/NAME.fbs is one wire schema. The parts that they include live in folders.
 file(GLOB wire_schemas CONFIGURE_DEPENDS ${schemas}/*.fbs)
@@ -14,4 +13,4 @@ foreach(schema ${wire_schemas})
     COMMAND ${FLATC} --binary --schema --no-warnings --bfbs-builtins -o ${CMAKE_CURRENT_BINARY_DIR} ${schema})
   list(APPEND compiled_schemas ${compiled})
 endforeach()
-embed_files(tl_catalog wire_schema_files ${CMAKE_CURRENT_BINARY_DIR} ${compiled_schemas})
+embed_files(tl_catalog schema_files "${schemas}/catalog;${CMAKE_CURRENT_BINARY_DIR}" ${catalog_files} ${compiled_schemas})

@@ -1,18 +1,17 @@
 // Reads schemas/catalog. The files are our own, so a key that is not known is a mistake and stops the load.
 #include <algorithm>
 #include <array>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "catalog/catalog.h"
+#include "catalog/family_files.h"
 #include "catalog/wire_schema.h"
-#include "core/embedded_file.h"
 #include "core/error.h"
 #include "core/literal_json.h"
 
 namespace tl {
-
-std::span<const EmbeddedFile> catalog_files();
-
 namespace {
 
 using Kind = Literal::Kind;
@@ -178,27 +177,11 @@ Catalog::Family family_of(std::string_view name, const Literal& json) {
   return family;
 }
 
-}  // namespace
-
-std::string type_text(AttributeType type) {
-  std::string text(element_names[std::to_underlying(type.element)]);
-  for (int depth = 0; depth < type.list_depth; ++depth) text += "[]";
-  return text;
-}
-
-std::vector<std::string> catalog_families() {
-  std::vector<std::string> families;
-  for (const EmbeddedFile& file : catalog_files()) {
-    if (file.name.ends_with(family_file)) families.emplace_back(file.name.substr(0, file.name.find('/')));
-  }
-  return families;
-}
-
-Catalog load_catalog(std::string_view name) {
-  const auto files = catalog_files();
-  const auto head = std::ranges::find(files, concat(name, family_file), &EmbeddedFile::name);
-  if (head == files.end())
+Catalog parse_catalog(std::string_view name) {
+  if (!std::ranges::contains(catalog_families(), name))
     fail_usage("there is no catalog named ", name, "; there are ", join(catalog_families(), ", "));
+  const auto files = files_of_family(name);
+  const auto head = std::ranges::find(files, concat(name, family_file), &EmbeddedFile::name);
   const Literal family_json = parse_json(head->text());
   Catalog::Family family = family_of(name, family_json);
 
@@ -213,6 +196,23 @@ Catalog load_catalog(std::string_view name) {
     for (const Literal& entry : listed->items) operators.push_back(reader.read(entry));
   }
   return {std::move(family), std::move(operators)};
+}
+
+}  // namespace
+
+std::string type_text(AttributeType type) {
+  std::string text(element_names[std::to_underlying(type.element)]);
+  for (int depth = 0; depth < type.list_depth; ++depth) text += "[]";
+  return text;
+}
+
+// Parsing takes longer than opening a small model does, and gives the same each time.
+Catalog load_catalog(std::string_view name) {
+  static std::mutex turn;
+  static std::map<std::string, Catalog, std::less<>> parsed;
+  const std::scoped_lock lock(turn);
+  const auto found = parsed.find(name);
+  return found != parsed.end() ? found->second : parsed.emplace(name, parse_catalog(name)).first->second;
 }
 
 }  // namespace tl

@@ -4,13 +4,10 @@
 
 #include <algorithm>
 
-#include "core/embedded_file.h"
+#include "catalog/family_files.h"
 #include "core/error.h"
 
 namespace tl {
-
-std::span<const EmbeddedFile> wire_schema_files();
-
 namespace {
 
 using reflection::BaseType;
@@ -54,7 +51,7 @@ AttributeDefinition definition_of(const reflection::Schema& schema, const reflec
 }  // namespace
 
 std::span<const unsigned char> wire_schema_bytes(std::string_view name) {
-  const auto files = wire_schema_files();
+  const auto files = files_of_family(name.substr(0, name.find('_')));
   const auto found = std::ranges::find(files, concat(name, ".bfbs"), &EmbeddedFile::name);
   if (found == files.end()) fail_usage("there is no wire schema named ", name);
   return found->bytes;

@@ -54,8 +54,11 @@ constexpr auto traits = std::to_array<Traits>({
     {"complex64", DTypeClass::complex, 64, complex64},
     {"complex128", DTypeClass::complex, 128, complex128},
     {"string", DTypeClass::other, 0, string},
+    {"int2", signed_integer, 2, int8},
+    {"float8_e4m3fnuz", real, 8, float32},
+    {"float8_e5m2fnuz", real, 8, float32},
 });
-static_assert(traits.size() == std::to_underlying(string) + 1);
+static_assert(traits.size() == std::to_underlying(DType::float8_e5m2fnuz) + 1);
 
 const Traits& traits_of(DType dtype) { return traits[std::to_underlying(dtype)]; }
 

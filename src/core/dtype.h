@@ -41,6 +41,10 @@ enum class DType : std::uint8_t {
   complex64,
   complex128,
   string,
+  int2,
+  // These two have no infinity and no negative zero, whose code is their one NaN.
+  float8_e4m3fnuz,
+  float8_e5m2fnuz,
 };
 
 enum class DTypeClass : std::uint8_t { other, boolean, signed_integer, unsigned_integer, real, complex };
@@ -51,6 +55,7 @@ std::optional<DType> dtype_named(std::string_view name);
 
 DTypeClass class_of(DType dtype);
 bool is_integer(DType dtype);
+inline bool is_whole(DType dtype) { return is_integer(dtype) || dtype == DType::boolean; }
 inline bool is_real(DType dtype) { return class_of(dtype) == DTypeClass::real; }
 
 // The bits of one element when densely packed; 0 for `unknown` and `string`.

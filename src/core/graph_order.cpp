@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 #include <queue>
-#include <unordered_set>
 #include <utility>
 
 namespace tl {
@@ -50,10 +49,27 @@ std::vector<Precedence> precedences_of(const Model& model, std::span<const NodeI
   return precedences;
 }
 
+// As most writers leave a graph: each node makes later values than those before it, and uses only earlier ones.
+bool is_plainly_in_order(const Model& model, std::span<const NodeId> nodes) {
+  std::uint32_t next_value = 0;
+  for (const NodeId node : nodes) {
+    for (const Port& port : model[model[node].inputs]) {
+      if (port.value && (port.value.index >= next_value || model[port.value].is_state)) return false;
+    }
+    for (const Port& port : model[model[node].outputs]) {
+      if (!port.value) continue;
+      if (port.value.index < next_value) return false;
+      next_value = port.value.index + 1;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 GraphOrder order_of(const Model& model, GraphId graph) {
   const auto nodes = model[model[graph].nodes];
+  if (is_plainly_in_order(model, nodes)) return {.sorted = {nodes.begin(), nodes.end()}};
   const std::vector<Precedence> precedences = precedences_of(model, nodes);
   std::vector<std::uint32_t> waiting(nodes.size());
   for (const auto& [before, after] : precedences) ++waiting[after];
@@ -79,10 +95,8 @@ GraphOrder order_of(const Model& model, GraphId graph) {
 
 std::vector<ValueId> values_of(const Model& model, const Graph& graph) {
   std::vector<ValueId> values;
-  std::unordered_set<std::uint32_t> seen;
-  seen.reserve(graph.nodes.count);
   const auto visit = [&](ValueId value) {
-    if (value && seen.insert(value.index).second) values.push_back(value);
+    if (value) values.push_back(value);
   };
   for (const ValueId value : model[graph.inputs]) visit(value);
   for (const ValueId value : model[graph.outputs]) visit(value);
@@ -90,6 +104,15 @@ std::vector<ValueId> values_of(const Model& model, const Graph& graph) {
     for (const Port& port : model[model[node].inputs]) visit(port.value);
     for (const Port& port : model[model[node].outputs]) visit(port.value);
   }
+  if (values.empty()) return values;
+  // A graph's values lie together, so this costs the graph and not the whole model.
+  const auto [first, last] = std::ranges::minmax(values);
+  std::vector<bool> is_seen(last.index - first.index + 1);
+  std::erase_if(values, [&](ValueId value) {
+    const bool is_repeated = is_seen[value.index - first.index];
+    is_seen[value.index - first.index] = true;
+    return is_repeated;
+  });
   return values;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <unordered_map>
+#include <utility>
 
 #include "core/error.h"
 #include "core/limits.h"
@@ -12,23 +14,77 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Kind = Literal::Kind;
 
-Literal literal_at_depth(const Json& json, std::uint32_t depth) {
-  if (depth > limits::nesting) fail_over_limit("the JSON is nested more than ", limits::nesting, " deep");
-  if (json.is_boolean()) return Literal::of_boolean(json.get<bool>());
-  if (json.is_number_unsigned()) return Literal::of_unsigned(json.get<std::uint64_t>());
-  if (json.is_number_integer()) return Literal::of_integer(json.get<std::int64_t>());
-  if (json.is_number_float()) return Literal::of_float64(json.get<double>());
-  if (json.is_string()) return Literal::of_string(json.get_ref<const std::string&>());
-  Literal result;
-  if (json.is_array()) {
-    result.kind = Kind::list;
-    for (const Json& item : json) result.items.push_back(literal_at_depth(item, depth + 1));
-  } else if (json.is_object()) {
-    result.kind = Kind::map;
-    for (const auto& [key, item] : json.items()) result.fields.push_back({key, literal_at_depth(item, depth + 1)});
+// One field for each name: the last that has it, in the place of the first. The library's own ordered object would
+// search all earlier keys for each key.
+std::vector<std::size_t> distinct_fields(const Attributes& fields) {
+  std::vector<std::size_t> chosen;
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    const auto [place, is_new] = places.try_emplace(fields[index].name, chosen.size());
+    if (is_new) chosen.emplace_back();
+    chosen[place->second] = index;
   }
-  return result;
+  return chosen;
 }
+
+// Takes the parser's events, so that nesting is refused as it is met and the text becomes only one tree.
+class LiteralBuilder {
+ public:
+  Literal result() && { return std::move(open_.front().items.front()); }
+
+  bool null() { return add({}); }
+  bool boolean(bool value) { return add(Literal::of_boolean(value)); }
+  bool number_integer(std::int64_t value) { return add(Literal::of_integer(value)); }
+  bool number_unsigned(std::uint64_t value) { return add(Literal::of_unsigned(value)); }
+  bool number_float(double value, const std::string& /*text*/) { return add(Literal::of_float64(value)); }
+  bool string(std::string& value) { return add(Literal::of_string(value)); }
+  static bool binary(Json::binary_t& /*value*/) { return false; }
+  bool start_array(std::size_t /*count*/) { return start(Kind::list); }
+  bool start_object(std::size_t /*count*/) { return start(Kind::map); }
+  bool end_array() { return end(); }
+
+  bool key(std::string& name) {
+    open_.back().fields.push_back({name});
+    return true;
+  }
+
+  bool end_object() {
+    Attributes& fields = open_.back().fields;
+    const std::vector<std::size_t> chosen = distinct_fields(fields);
+    if (chosen.size() < fields.size()) {
+      Attributes all = std::exchange(fields, {});
+      for (const std::size_t index : chosen) fields.push_back(std::move(all[index]));
+    }
+    return end();
+  }
+
+  static bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
+    const std::string_view account = error.what();
+    fail_invalid("not valid JSON: ", shortened(account.substr(account.find("] ") + 2), 300));
+  }
+
+ private:
+  bool add(Literal value) {
+    Literal& parent = open_.back();
+    (parent.kind == Kind::map ? parent.fields.back().value : parent.items.emplace_back()) = std::move(value);
+    return true;
+  }
+
+  bool start(Kind kind) {
+    if (open_.size() > limits::nesting) fail_over_limit("the JSON is nested more than ", limits::nesting, " deep");
+    open_.push_back({.kind = kind});
+    return true;
+  }
+
+  bool end() {
+    Literal closed = std::move(open_.back());
+    open_.pop_back();
+    return add(std::move(closed));
+  }
+
+  // The first only receives the whole.
+  std::vector<Literal> open_ = std::vector<Literal>(1);
+};
 
 std::string hex_of(std::string_view bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
@@ -59,10 +115,14 @@ Json json_of(const Literal& literal) {
       json = Json::array();
       for (const Literal& item : literal.items) json.push_back(json_of(item));
       return json;
-    case Kind::map:
-      json = Json::object();
-      for (const Attribute& field : literal.fields) json[field.name] = json_of(field.value);
-      return json;
+    case Kind::map: {
+      Json::object_t object;
+      object.reserve(literal.fields.size());
+      for (const std::size_t index : distinct_fields(literal.fields)) {
+        object.emplace_back(literal.fields[index].name, json_of(literal.fields[index].value));
+      }
+      return object;
+    }
     default: break;
   }
   return literal_text(literal);
@@ -71,12 +131,10 @@ Json json_of(const Literal& literal) {
 }  // namespace
 
 Literal parse_json(std::string_view text) {
-  try {
-    return literal_at_depth(Json::parse(text, nullptr, true, true), 0);
-  } catch (const Json::exception& error) {
-    const std::string_view account = error.what();
-    fail_invalid("not valid JSON: ", shortened(account.substr(account.find("] ") + 2), 300));
-  }
+  LiteralBuilder builder;
+  // Inlined, the call leaves the library's readers of CBOR and the like out of the download.
+  [[clang::always_inline]] Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
+  return std::move(builder).result();
 }
 
 std::string json_text(const Literal& literal, int indent) {

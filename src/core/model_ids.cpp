@@ -1,23 +1,46 @@
 // Names can be missing or repeated, so everything refers to nodes and values by id.
+#include <bit>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "core/error.h"
 #include "core/graph_order.h"
+#include "core/limits.h"
 #include "core/model.h"
 #include "core/text.h"
 
 namespace tl {
 namespace {
 
+// Most files have no name twice. A flat table tells that in a fraction of the time that a map takes to build.
+bool are_all_different(const Model& model, const std::vector<Text*>& names) {
+  std::vector<const Text*> slots(std::bit_ceil(2 * names.size() + 1));
+  for (const Text* name : names) {
+    std::size_t slot = std::hash<std::string_view>()(model[*name]) & (slots.size() - 1);
+    for (; slots[slot] != nullptr; slot = (slot + 1) & (slots.size() - 1)) {
+      if (model[*slots[slot]] == model[*name]) return false;
+    }
+    slots[slot] = name;
+  }
+  return true;
+}
+
 // Gives each of the wishes a different name. The first to wish for a name gets it; later ones get "name#2" and so on.
 void make_unique(Model& model, const std::vector<Text*>& wishes) {
+  if (are_all_different(model, wishes)) return;
   std::vector<std::pair<Text*, std::string>> renamed;
   renamed.reserve(wishes.size());  // `taken` holds views of these strings.
   std::unordered_map<std::string_view, std::uint32_t> taken;
   taken.reserve(wishes.size());
+  // Any number of nodes can share one long text, so the copies are measured before they are made.
+  std::uint64_t copied_bytes = 0;
   for (Text* wish : wishes) {
-    if (!taken.emplace(model[*wish], 1).second) renamed.emplace_back(wish, "");
+    if (taken.emplace(model[*wish], 1).second) continue;
+    renamed.emplace_back(wish, "");
+    copied_bytes += model[*wish].size();
+    if (copied_bytes > limits::description_bytes)
+      fail_over_limit("the model's repeated names take more than ", byte_size_text(limits::description_bytes));
   }
   for (auto& [wish, name] : renamed) {
     std::uint32_t& last_suffix = taken[model[*wish]];

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
-enum class Specials : std::uint8_t { infinity_and_nan, nan_only, none };
+enum class Specials : std::uint8_t { infinity_and_nan, nan_only, nan_for_negative_zero, none };
 
 // A sign, an exponent and a mantissa.
 struct Layout {
@@ -19,7 +19,7 @@ struct Layout {
   int mantissa_bits;
   Specials specials;
 
-  int bias() const { return (1 << (exponent_bits - 1)) - 1; }
+  int bias() const { return (1 << (exponent_bits - 1)) - (specials == Specials::nan_for_negative_zero ? 0 : 1); }
   unsigned sign_bit() const { return 1U << (exponent_bits + mantissa_bits); }
   unsigned all_ones() const { return sign_bit() - 1; }
   unsigned infinity() const { return all_ones() >> mantissa_bits << mantissa_bits; }
@@ -31,6 +31,8 @@ struct Layout {
 };
 
 Layout layout_of(DType dtype) {
+  if (dtype == DType::float8_e4m3fnuz) return {4, 3, Specials::nan_for_negative_zero};
+  if (dtype == DType::float8_e5m2fnuz) return {5, 2, Specials::nan_for_negative_zero};
   switch (dtype) {
     case DType::float16: return {5, 10, Specials::infinity_and_nan};
     case DType::bfloat16: return {8, 7, Specials::infinity_and_nan};
@@ -73,7 +75,9 @@ float decode(Layout layout, unsigned code) {
   const unsigned significand = (magnitude & (leading_one - 1)) | (exponent > 0 ? leading_one : 0);
   float value =
       static_cast<float>(significand) * power_of_two(std::max(exponent, 1) - layout.bias() - layout.mantissa_bits);
-  if (layout.specials != Specials::none && magnitude >= layout.overflow()) {
+  if (layout.specials == Specials::nan_for_negative_zero) {
+    if (code == layout.sign_bit()) return not_a_number;
+  } else if (layout.specials != Specials::none && magnitude >= layout.overflow()) {
     const bool is_infinite = layout.specials == Specials::infinity_and_nan && magnitude == layout.infinity();
     value = is_infinite ? std::numeric_limits<float>::infinity() : not_a_number;
   }
@@ -82,14 +86,17 @@ float decode(Layout layout, unsigned code) {
 
 unsigned encode(Layout layout, double value) {
   const unsigned sign = std::signbit(value) ? layout.sign_bit() : 0;
+  const bool has_one_zero = layout.specials == Specials::nan_for_negative_zero;
+  if (has_one_zero && !std::isfinite(value)) return layout.sign_bit();
   if (std::isnan(value)) return sign | layout.nan();
   if (std::isinf(value)) return sign | layout.overflow();
-  if (value == 0) return sign;
+  if (value == 0) return has_one_zero ? 0 : sign;
   // Codes count up with the magnitude, so a mantissa that rounds up carries into the exponent by itself.
   const int exponent = std::max(std::ilogb(value), 1 - layout.bias());
   const double steps = std::nearbyint(std::ldexp(std::abs(value), layout.mantissa_bits - exponent));
   const unsigned code =
       (static_cast<unsigned>(exponent + layout.bias() - 1) << layout.mantissa_bits) + static_cast<unsigned>(steps);
+  if (has_one_zero) return code > layout.all_ones() ? layout.sign_bit() : code == 0 ? 0 : sign | code;
   return sign | std::min(code, layout.overflow());
 }
 

@@ -48,7 +48,11 @@ std::int64_t saturated(DType dtype, double value) {
   return value >= static_cast<double>(highest_of(dtype)) ? highest_of(dtype) : static_cast<std::int64_t>(value);
 }
 
-bool is_whole(DType dtype) { return dtype == DType::boolean || is_integer(dtype); }
+// By way of double, an integer past 2^53 would be rounded twice on its way to float32.
+template <std::integral Integer>
+double rounded_once(Integer value, DType dtype) {
+  return dtype == DType::float32 ? static_cast<float>(value) : static_cast<double>(value);
+}
 
 [[noreturn]] void fail_not_numeric(DType dtype) {
   fail_unsupported("elements of type ", name_of(dtype), " are not numbers");
@@ -167,7 +171,7 @@ void Tensor::set_real(std::size_t index, double value) {
 void Tensor::set_integer(std::size_t index, std::int64_t value) {
   assert(index < size_);
   if (!is_whole(dtype_)) {
-    set_real(index, static_cast<double>(value));
+    set_real(index, rounded_once(value, dtype_));
     return;
   }
   const std::int64_t stored = dtype_ == DType::boolean ? static_cast<std::int64_t>(value != 0)
@@ -191,7 +195,9 @@ std::vector<std::int64_t> Tensor::to_integers() const {
 Tensor Tensor::converted(DType dtype) const {
   if (dtype == dtype_) return *this;
   Tensor result(dtype, shape_);
-  if (is_whole(dtype_) && is_whole(dtype)) {
+  if (dtype_ == DType::uint64 && !is_whole(dtype)) {
+    for (std::size_t i = 0; i < size_; ++i) result.set_real(i, rounded_once(elements<std::uint64_t>()[i], dtype));
+  } else if (is_whole(dtype_)) {
     for (std::size_t i = 0; i < size_; ++i) result.set_integer(i, integer_at(i));
   } else {
     for (std::size_t i = 0; i < size_; ++i) result.set_real(i, real_at(i));

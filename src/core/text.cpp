@@ -13,6 +13,7 @@ namespace {
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 bool same_letter(char a, char b) { return lower(a) == lower(b); }
+bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
 
 // Tries ever more digits. std::to_chars would do it in one step, but brings 100 kB of tables.
@@ -56,10 +57,9 @@ void append_integer(std::string& text, std::int64_t value) { text += std::to_str
 void append_integer(std::string& text, std::uint64_t value) { text += std::to_string(value); }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view spaces = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(spaces);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(spaces) - first + 1);
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -86,6 +86,14 @@ bool contains_ignoring_case(std::string_view text, std::string_view part) {
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
+  // Nearly every number in a text format is a few digits, which from_chars is slow to check for overflow.
+  std::uint32_t small = 0;
+  std::size_t digits = 0;
+  for (; digits < std::min<std::size_t>(text.size(), 9) && text[digits] >= '0' && text[digits] <= '9'; ++digits) {
+    small = 10 * small + static_cast<std::uint32_t>(text[digits] - '0');
+  }
+  if (digits > 0 && digits == text.size()) return small;
+
   text = trim(text);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::int64_t value = 0;
@@ -127,17 +135,18 @@ std::string byte_size_text(std::uint64_t bytes) {
 std::string printable(std::string_view text) {
   constexpr std::string_view hex = "0123456789abcdef";
   std::string result;
-  result.reserve(text.size());
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    if (length > 0) {
-      result += text.substr(0, length);
-    } else {
-      const auto byte = static_cast<unsigned char>(text[0]);
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t length = printable_length(text.substr(at));
+    if (length == 0) {
+      const auto byte = static_cast<unsigned char>(text[at]);
+      result += text.substr(copied, at - copied);
       result += {'\\', 'x', hex[byte >> 4U], hex[byte & 15U]};
+      copied = at + 1;
     }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+    at += std::max<std::size_t>(length, 1);
   }
+  result += text.substr(copied);
   return result;
 }
 

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "io/transpose.h"
+#include "io/unicode.h"
 
 namespace tl {
 namespace {
@@ -73,11 +74,35 @@ void swap_byte_order(Tensor& tensor) {
   for (std::size_t at = 0; at < bytes.size(); at += width) std::ranges::reverse(bytes.subspan(at, width));
 }
 
+// Each row is one string's bytes or code points, padded with zeros.
+Tensor strings_in(const Tensor& rows, Shape shape) {
+  const auto width = static_cast<std::size_t>(rows.shape().back());
+  std::vector<std::string> strings(static_cast<std::size_t>(element_count(shape)));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto unit = static_cast<std::uint32_t>(rows.integer_at(i));
+    if (rows.dtype() == DType::uint8) {
+      strings[i / width] += static_cast<char>(unit);
+    } else {
+      append_utf8(unit, strings[i / width]);
+    }
+  }
+  for (std::string& text : strings) text.erase(text.find_last_not_of('\0') + 1);
+  return Tensor::of_strings(std::move(shape), std::move(strings));
+}
+
 Tensor parse_elements(std::string_view description, Shape shape, std::span<const std::byte> data) {
   const std::string_view code = description.substr(std::min(description.find_first_not_of("<>|="), description.size()));
+  if (const auto width = code.starts_with('S') || code.starts_with('U') ? parse_integer(code.substr(1)) : std::nullopt;
+      width && *width > 0) {
+    // A string takes more room in memory than a short one does in the file.
+    tensor_byte_size(DType::string, shape);
+    const Shape rows{element_count(shape), *width};
+    return strings_in(parse_elements(concat(description[0], code[0] == 'S' ? "u1" : "u4"), rows, data),
+                      std::move(shape));
+  }
   const auto found = std::ranges::find(type_codes, code, &TypeCode::code);
   if (found == type_codes.end())
-    fail_unsupported("the array's type '", shortened(description, 40), "' is not a numeric one");
+    fail_unsupported("the array's type '", shortened(description, 40), "' holds neither numbers nor text");
   const std::size_t size = tensor_byte_size(found->dtype, shape);
   if (data.size() < size) {
     fail_invalid("the .npy file is cut off: ", type_text({found->dtype, shape}), " needs ", size, " bytes, but has ",
@@ -119,13 +144,16 @@ Tensor read_npy(std::span<const std::byte> file) {
   constexpr std::size_t length_at = magic.size() + 2;
   if (!is_npy(file)) fail_invalid("this is not a .npy file");
   if (file.size() < length_at + 4) fail_invalid("the .npy header is cut off");
-  const std::size_t length_size = file[magic.size()] == std::byte{1} ? 2 : 4;
+  const auto version = std::to_integer<int>(file[magic.size()]);
+  if (version < 1 || version > 3) fail_unsupported("this .npy file has version ", version, "; we read 1 to 3");
+  const std::size_t length_size = version == 1 ? 2 : 4;
   std::uint32_t length = 0;
   std::ranges::copy(file.subspan(length_at, length_size), reinterpret_cast<std::byte*>(&length));
   const auto rest = file.subspan(length_at + length_size);
   if (rest.size() < length) fail_invalid("the .npy header is cut off");
 
   const std::string_view header = as_text(rest.first(length));
+  if (after_key(header, "descr").starts_with('[')) fail_unsupported("the array holds records: save one field of it");
   const std::string_view description = enclosed(after_key(header, "descr"), "'\"");
   Shape shape = parse_shape(enclosed(after_key(header, "shape"), ")"));
   if (!after_key(header, "fortran_order").starts_with("True"))

@@ -18,11 +18,10 @@ std::uint64_t next_random(std::uint64_t& state) {
 Tensor seeded_tensor(DType dtype, Shape shape, std::uint64_t seed) {
   Tensor tensor(dtype, std::move(shape));
   if (dtype == DType::string) return tensor;
-  const bool is_whole = is_integer(dtype) || dtype == DType::boolean;
   const std::uint64_t mask = dtype == DType::boolean || bits_of(dtype) > 16 ? 1 : 0xFFFF;
   for (std::size_t i = 0; i < tensor.size(); ++i) {
     const std::uint64_t random = next_random(seed);
-    if (is_whole) {
+    if (is_whole(dtype)) {
       tensor.set_integer(i, static_cast<std::int64_t>(random & mask));
     } else {
       tensor.set_real(i, static_cast<double>(random >> 40U) * 0x1p-24);

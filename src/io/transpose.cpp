@@ -1,6 +1,7 @@
 #include "io/transpose.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tl {
 
@@ -18,11 +19,18 @@ Tensor transposed(const Tensor& tensor, std::span<const std::size_t> order) {
   for (std::size_t axis = 0; axis < dims.size(); ++axis) strides[axis] = element_count(dims.subspan(axis + 1));
   strides = transposed(strides, order);
 
+  const bool holds_strings = tensor.dtype() == DType::string;
+  std::vector<std::string> strings;
   Shape position(dims.size());
   const std::byte* from = tensor.bytes().data();
   std::int64_t offset = 0;
   for (std::size_t i = 0; i < result.size(); ++i) {
-    std::copy_n(from + static_cast<std::size_t>(offset) * width, width, result.bytes().data() + i * width);
+    const auto index = static_cast<std::size_t>(offset);
+    if (holds_strings) {
+      strings.push_back(tensor.strings()[index]);
+    } else {
+      std::copy_n(from + index * width, width, result.bytes().data() + i * width);
+    }
     for (std::size_t axis = dims.size(); axis-- > 0;) {
       offset += strides[axis];
       if (++position[axis] < result.shape()[axis]) break;
@@ -30,6 +38,7 @@ Tensor transposed(const Tensor& tensor, std::span<const std::size_t> order) {
       position[axis] = 0;
     }
   }
+  if (holds_strings) return Tensor::of_strings(result.shape(), std::move(strings));
   return result;
 }
 

@@ -57,7 +57,7 @@ zlib_filefunc64_def ZipStream::functions() {
 
 void ZipStream::require(bool succeeded) const {
   if (failure) std::rethrow_exception(failure);
-  if (!succeeded) fail_invalid("the .npz archive is damaged or cut off");
+  if (!succeeded) fail_invalid("the archive is damaged or cut off");
 }
 
 }  // namespace tl

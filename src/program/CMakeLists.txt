@@ -1,1 +1,1 @@
-add_room(program USES core)
+add_room(program SMALL USES core)

@@ -37,6 +37,13 @@ TEST_CASE("a node's id is its name, else its output's, with a suffix where that 
   CHECK(join(ids, " ") == "a z a#3 a#2 x y z z#2 a#2");
 }
 
+TEST_CASE("a long text that many nodes share is not copied into all of their ids") {
+  Model model;
+  const Text type = model.add_text(std::string(1'000'000, 'a'));
+  for (int count = 0; count < 100'000; ++count) model.add(Node{.type = type});
+  CHECK_FAILS(model.finish(), "over-limit", "repeated names");
+}
+
 TEST_CASE("nodes are sorted by dependency, and a cycle is set apart") {
   const Model model =
       model_of({"a", "b", "c", "d", "e"}, {{"second", 1, 2}, {"first", 0, 1}, {"p", 3, 4}, {"q", 4, 3}});

@@ -58,6 +58,16 @@ TEST_CASE("reals saturate into integers, and integers wrap") {
   CHECK(Tensor::of_integers(DType::uint64, {}, {-1}).text_at(0) == "18446744073709551615");
 }
 
+TEST_CASE("a long integer is rounded to float32 once") {
+  // Just past the middle between two floats. A double does not hold its last bit, and would make it a tie.
+  constexpr std::int64_t past_tie = (1LL << 60) + (1LL << 36) + 1;
+  const Reals above{0x1p60 + 0x1p37};
+  CHECK(Tensor::of_integers(DType::float32, {}, {past_tie}).to_reals() == above);
+  CHECK(Tensor::of_integers(DType::int64, {}, {past_tie}).converted(DType::float32).to_reals() == above);
+  CHECK(Tensor::of_integers(DType::uint64, {2}, {past_tie, -1}).converted(DType::float32).to_reals() ==
+        Reals{above[0], 0x1p64});
+}
+
 TEST_CASE("sizes that overflow are refused before anything is allocated") {
   CHECK_FAILS(Tensor(DType::float32, {1 << 16, 1 << 16}), "over-limit", "65536×65536");
   CHECK_FAILS(Tensor(DType::int8, {1LL << 40, 1LL << 40}), "over-limit", "64 bits");

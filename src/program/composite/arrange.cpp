@@ -3,18 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "program/composite/axes.h"
 #include "program/rules/operands.h"
 
 namespace tl {
 namespace {
 
 using prim::Integers;
-
-Integers axes_between(std::int64_t first, std::int64_t end) {
-  Integers axes(static_cast<std::size_t>(std::max<std::int64_t>(end - first, 0)));
-  std::iota(axes.begin(), axes.end(), first);
-  return axes;
-}
 
 std::vector<bool> marked(const Integers& axes, std::int64_t rank) {
   std::vector<bool> is_marked(static_cast<std::size_t>(rank));

@@ -36,7 +36,8 @@ CellState gru_step(Builder& b, const Cell& cell, Var projection, Var hidden) {
 
 CellState step_from(Builder& b, const Cell& cell, Var projection, CellState state) {
   const std::int64_t rows = b.dim(cell.recurrent_weights, 0);
-  if (rows != checked_multiply(b.dim(cell.recurrent_weights, 1), gate_count(cell.kind))) {
+  if (rows !=
+      checked_multiply(b.dim(cell.projection ? cell.projection : cell.recurrent_weights, 1), gate_count(cell.kind))) {
     fail_invalid("recurrent weights of shape ", shape_text(b.dims(cell.recurrent_weights)), " are not for ",
                  counted(static_cast<std::uint64_t>(gate_count(cell.kind)), "gate"));
   }
@@ -44,11 +45,20 @@ CellState step_from(Builder& b, const Cell& cell, Var projection, CellState stat
   const Var sums = b.add(projection, matmul(b, state.hidden, cell.recurrent_weights, false, true));
   if (cell.kind == CellKind::rnn) return {.hidden = activated(b, cell, 0, sums)};
   const Vars gates = split_evenly(b, sums, 1, 4);
-  const Var kept = b.multiply(activated(b, cell, 0, gates[1]), state.cell);
-  const Var input = activated(b, cell, 0, gates[0]);
+  const Vars peepholes = cell.peepholes ? split_evenly(b, cell.peepholes, 0, 3) : Vars(3);
+  const auto gate = [&](Var sum, Var peephole, Var seen) {
+    return activated(b, cell, 0, peephole ? b.add(sum, b.multiply(peephole, seen)) : sum);
+  };
+  const Var kept = b.multiply(gate(gates[1], peepholes[1], state.cell), state.cell);
+  const Var input = gate(gates[0], peepholes[0], state.cell);
   const Var memory = b.add(kept, b.multiply(input, activated(b, cell, 1, gates[2])));
-  const Var output = activated(b, cell, 0, gates[3]);
-  return {.hidden = b.multiply(output, activated(b, cell, 2, memory, false)), .cell = memory};
+  const Var output = gate(gates[3], peepholes[2], memory);
+  const Var hidden = b.multiply(output, activated(b, cell, 2, memory, false));
+  return {.hidden = cell.projection ? matmul(b, hidden, cell.projection, false, true) : hidden, .cell = memory};
+}
+
+Var mixed(Builder& b, Var old, Var fresh, double kept) {
+  return kept == 0 ? fresh : b.add(b.multiply(old, kept), b.multiply(fresh, 1 - kept));
 }
 
 }  // namespace
@@ -74,8 +84,11 @@ SequenceResult recurrent_sequence(Builder& b, const Cell& cell, Var x, CellState
   const auto values_of = [&](CellState now) { return has_cell ? Vars{now.hidden, now.cell} : Vars{now.hidden}; };
   const auto body = [&](Var step, const Vars& carried) {
     const Var time = backwards ? b.subtract(b.subtract(steps, 1), step) : step;
-    Vars next = values_of(step_from(b, cell, b.gather(projections, time, 0), state_of(carried)));
-    Var output = next.front();
+    const CellState old = state_of(carried);
+    const CellState fresh = step_from(b, cell, b.gather(projections, time, 0), old);
+    Vars next = values_of(
+        {mixed(b, old.hidden, fresh.hidden, cell.kept_hidden), mixed(b, old.cell, fresh.cell, cell.kept_cell)});
+    Var output = fresh.hidden;
     if (ends) {
       const Var is_inside = b.less(time, ends);
       output = b.select(is_inside, output, 0);

@@ -24,6 +24,11 @@ struct Cell {
   Var candidate_bias;
   std::vector<prim::Unary> activations;  // f, g, h. Empty for the usual: tanh; sigmoid, tanh; sigmoid, tanh, tanh.
   double clip = 0;                       // If positive, bounds what goes into the gates' activations.
+  Var peepholes;   // For an LSTM, [3 * hidden] or none: i and f also see the old c times these, and o the new.
+  Var projection;  // For an LSTM, [width, hidden] or none: h, and so R's input, is projected.
+  // Zoneout of an LSTM: the shares of the old states that are carried on. The step's own output has none of them.
+  double kept_hidden = 0;
+  double kept_cell = 0;
 };
 
 // Each is [batch, hidden]. Only an LSTM has `cell`.

@@ -21,6 +21,9 @@ Types infer(const prim::Unary& unary, const Operands& operands) {
 
 Types infer(const prim::Binary& binary, const Operands& operands) {
   const BinaryOp op = binary.op;
+  if (op == BinaryOp::equal && operands.type(0).dtype == DType::string && operands.type(1).dtype == DType::string) {
+    return {{DType::boolean, operands.broadcast_shape()}};
+  }
   const Elements allowed = op <= BinaryOp::prelu                 ? Elements::number
                            : op == BinaryOp::atan2               ? Elements::real
                            : op <= BinaryOp::bitwise_xor         ? Elements::integer_or_boolean
