@@ -1,98 +1,163 @@
 #include "kernels/convolution.h"
 
 #include <algorithm>
-#include <array>
+#include <numeric>
+#include <utility>
 
+#include "kernels/depthwise.h"
+#include "kernels/matrix_product.h"
+#include "kernels/packing.h"
+#include "kernels/simd.h"
 #include "kernels/tile.h"
 
 namespace tl::kernels {
 namespace {
 
-// A panel is used for this many tiles while it is in the cache, and their inputs stay there for the next panel.
-constexpr std::size_t block_tiles = 16;
-constexpr std::size_t block_rows = block_tiles * tile_rows;
+bool is_pointwise(const Window& window) {
+  return std::ranges::all_of(window.axes, [](const WindowAxis& axis) {
+    return axis.kernel == 1 && axis.stride == 1 && axis.pad_before == 0 && axis.input == axis.output;
+  });
+}
 
-template <class Element>
-using Block = std::array<TileInput<Element>, block_tiles>;
+// Where windows are single pixels, a band may hold any number of them.
+Image as_one_column(Image image) {
+  if (!is_pointwise(image.window)) return image;
+  const auto pixels = static_cast<std::int64_t>(image.window.output_pixels());
+  image.window = {.axes = {WindowAxis{}, WindowAxis{pixels, pixels}, WindowAxis{}}};
+  return image;
+}
 
-template <class Element>
-void multiply_block(Block<Element>& block, std::size_t rows, const PackedMatrix<Element>& weights,
-                    std::size_t group_channels, Bounds<SumOf<Element>> bounds, SumOf<Element>* output) {
-  const std::size_t stride = weights.columns();
-  for (std::size_t group = 0; group < weights.groups(); ++group) {
-    for (std::size_t column = 0; column < weights.group_columns(); column += panel_columns) {
-      const Element* panel = weights.panel(group, column);
-      const std::size_t columns = std::min(panel_columns, weights.group_columns() - column);
-      SumOf<Element>* first = output + group * weights.group_columns() + column;
-      for (std::size_t row = 0; row < rows; row += tile_rows) {
-        TileInput<Element>& input = block[row / tile_rows];
-        input.offset = group * group_channels;
-        multiply_tile(input, panel, {first + row * stride, stride, std::min(tile_rows, rows - row), columns, bounds});
+Storage cells_for(Product product) {
+  return product == Product::pairs ? Storage::int16 : product == Product::quads ? Storage::uint8 : Storage::float32;
+}
+
+class BandConvolution final : public Producer {
+ public:
+  BandConvolution(const Image& image, Product product, std::size_t outputs, std::size_t groups, Bounds<float> bounds,
+                  float padding = 0)
+      : band_(as_one_column(image), cells_for(product), padding),
+        product_(product),
+        outputs_(outputs),
+        groups_(product == Product::depthwise ? 1 : groups),
+        group_bytes_(image.channels / groups * size_of(cells_for(product))),
+        bounds_(bounds) {
+    const WindowAxis& across = image.window.axes[2];
+    const std::size_t joined = groups == 1 && across.dilation == 1 ? static_cast<std::size_t>(across.kernel) : 1;
+    runs_ = band_.tap_offsets(joined);
+    run_length_ = (joined * group_bytes_ + lane_bytes - 1) / lane_bytes;
+  }
+
+  std::size_t run_count() const { return runs_.size(); }
+
+  // For each output channel, whole elements for each run.
+  void set_weights(const void* weights, const void* bias) {
+    const std::size_t depth = runs_.size() * run_length_;
+    panels_ = packed({weights, depth, outputs_, 1, depth}, bias, groups_);
+  }
+
+  void run(Addresses operands, std::byte* scratch, Results& results) const override {
+    band_.for_each(operands[0], scratch, [&](const Band::Rows& rows) {
+      const std::size_t pixels = rows.count * band_.row_pixels();
+      const std::size_t step = even_block_rows(product_, pixels);
+      Band::Cursor cursor(band_, rows);
+      Block block{.runs = runs_, .run_length = run_length_};
+      for (std::size_t done = 0; done < pixels; done += step) {
+        block.rows = std::min(step, pixels - done);
+        for (std::size_t row = 0; row < block.rows; ++row) block.starts[row] = cursor.next();
+        const std::size_t first = (rows.first * band_.row_pixels() + done) * outputs_;
+        multiply(block, results.room(first));
+        results.take(first, block.rows * outputs_);
       }
+    });
+  }
+
+  Needs needs() const override {
+    return {std::min(block_rows, band_.most_rows() * band_.row_pixels()) * outputs_, band_.scratch_bytes(),
+            panels_.size()};
+  }
+
+ private:
+  void multiply(const Block& block, std::byte* output) const {
+    const std::size_t columns = outputs_ / groups_;
+    for (std::size_t group = 0; group < groups_; ++group) {
+      multiply_block(product_, block, group * group_bytes_, panels_.data() + panels_.size() / groups_ * group,
+                     {output + group * columns * lane_bytes, columns, outputs_ * lane_bytes, bounds_});
     }
   }
+
+  Band band_;
+  Product product_;
+  std::size_t outputs_;
+  std::size_t groups_;
+  std::size_t group_bytes_;
+  Bounds<float> bounds_;
+  std::vector<std::uint32_t> runs_;
+  std::size_t run_length_ = 0;
+  Panels panels_;
+};
+
+// A run that ends inside an element reads some cells too many, which weights of zero undo.
+template <class Weight>
+std::vector<Weight> in_whole_elements(const Filter<std::int16_t>& filter, std::size_t runs_of_an_output) {
+  const std::size_t runs = filter.bias.size() * runs_of_an_output;
+  const std::size_t length = filter.weights.size() / runs;
+  const std::size_t whole = rounded_up(length, lane_bytes / sizeof(Weight));
+  std::vector<Weight> weights(runs * whole);
+  for (std::size_t run = 0; run < runs; ++run) {
+    std::ranges::transform(filter.weights.subspan(run * length, length), &weights[run * whole],
+                           [](std::int16_t weight) { return static_cast<Weight>(weight); });
+  }
+  return weights;
+}
+
+std::int32_t lowest_byte(const Image& image) { return image.storage == Storage::int8 ? INT8_MIN : 0; }
+
+bool suits_quads(const Image& image, const Filter<std::int16_t>& filter) {
+  return multiplies_quads() && size_of(image.storage) == 1 &&
+         std::in_range<std::uint8_t>(image.zero_point - lowest_byte(image)) &&
+         std::ranges::all_of(filter.weights, std::in_range<std::int8_t, std::int16_t>);
+}
+
+// The cells count from the lowest byte, not from the zero point. The bias takes back what that adds to each sum.
+std::unique_ptr<Producer> quad_convolution(Image image, const Filter<std::int16_t>& filter) {
+  const std::int32_t zero_cell = image.zero_point - lowest_byte(image);
+  image.zero_point = lowest_byte(image);
+  const std::size_t depth = filter.weights.size() / filter.bias.size();
+  std::vector<std::int32_t> bias(filter.bias.size());
+  for (std::size_t output = 0; output < bias.size(); ++output) {
+    const auto weights = filter.weights.subspan(output * depth, depth);
+    const std::int64_t sum = std::accumulate(weights.begin(), weights.end(), std::int64_t{0});
+    bias[output] = static_cast<std::int32_t>(filter.bias[output] - zero_cell * sum);
+  }
+  auto kernel = std::make_unique<BandConvolution>(image, Product::quads, bias.size(), filter.groups, Bounds<float>{},
+                                                  static_cast<float>(zero_cell));
+  kernel->set_weights(in_whole_elements<std::int8_t>(filter, kernel->run_count()).data(), bias.data());
+  return kernel;
 }
 
 }  // namespace
 
-template <class Element>
-void convolve(const Window& window, std::span<const Element> input, const PackedMatrix<Element>& filter,
-              Bounds<SumOf<Element>> bounds, std::span<SumOf<Element>> output) {
-  if (output.empty()) return;
-  const std::size_t taps = window.taps();
-  const std::size_t group_channels = filter.depth() / taps;
-  const std::size_t channels = group_channels * filter.groups();
-  // Away from the borders, a row of the kernel reads one piece of the input. With few channels that matters.
-  const bool are_rows_dense = filter.groups() == 1 && window.axes[2].dilation == 1;
-  const std::size_t dense_taps = are_rows_dense ? static_cast<std::size_t>(window.axes[2].kernel) : 1;
-
-  const std::vector<Element> zeros(channels);
-  const std::size_t pixels = window.output_pixels();
-  std::vector<const Element*> runs(std::min(block_rows, pixels + tile_rows) * taps);
-  Block<Element> block;
-  WindowCursor cursor(window);
-  for (std::size_t first = 0; first < pixels; first += block_rows) {
-    const std::size_t rows = std::min(block_rows, pixels - first);
-    for (std::size_t row = 0; row < rows; row += tile_rows) {
-      const Element** tile_runs = runs.data() + row * taps;
-      std::fill_n(tile_runs, taps * tile_rows, zeros.data());
-      std::size_t taps_inside = 0;
-      for (std::size_t i = 0; i < std::min(tile_rows, rows - row); ++i) {
-        cursor.next();
-        for (const WindowCursor::Tap& tap : cursor.taps()) {
-          tile_runs[tap.index * tile_rows + i] = input.data() + (cursor.origin() + tap.pixel) * channels;
-        }
-        taps_inside += cursor.taps().size();
-      }
-      const std::size_t joined = taps_inside == taps * tile_rows ? dense_taps : 1;
-      block[row / tile_rows] = {tile_runs, taps / joined, joined * tile_rows, joined * group_channels, 0};
-    }
-    multiply_block(block, rows, filter, group_channels, bounds, output.data() + first * filter.columns());
+std::unique_ptr<Producer> convolution(const Image& image, const Filter<float>& filter, Bounds<float> bounds) {
+  const std::size_t outputs = filter.bias.size();
+  if (filter.groups == 1 && image.storage == Storage::float32 && is_pointwise(image.window)) {
+    return product_with_weights(image.window.output_pixels(),
+                                {filter.weights.data(), image.channels, outputs, 1, image.channels}, filter.bias.data(),
+                                bounds);
   }
+  const bool is_depthwise = filter.groups > 1 && filter.groups == image.channels && filter.groups == outputs;
+  if (is_depthwise && suits_sliding_depthwise(image)) return sliding_depthwise(image, filter, bounds);
+  auto kernel = std::make_unique<BandConvolution>(image, is_depthwise ? Product::depthwise : Product::floats, outputs,
+                                                  filter.groups, bounds);
+  kernel->set_weights(filter.weights.data(), filter.bias.data());
+  return kernel;
 }
 
-template <class Element>
-void multiply(std::size_t rows, std::span<const Element> left, const PackedMatrix<Element>& right,
-              Bounds<SumOf<Element>> bounds, std::span<SumOf<Element>> output) {
-  if (output.empty()) return;
-  std::array<const Element*, block_rows> runs;
-  Block<Element> block;
-  for (std::size_t tile = 0; tile < block_tiles; ++tile)
-    block[tile] = {&runs[tile * tile_rows], 1, 0, right.depth(), 0};
-  for (std::size_t first = 0; first < rows; first += block_rows) {
-    for (std::size_t i = 0; i < block_rows; ++i) runs[i] = left.data() + std::min(first + i, rows - 1) * right.depth();
-    multiply_block(block, std::min(block_rows, rows - first), right, 0, bounds,
-                   output.data() + first * right.columns());
-  }
+std::unique_ptr<Producer> convolution(const Image& image, const Filter<std::int16_t>& filter) {
+  if (suits_quads(image, filter)) return quad_convolution(image, filter);
+  auto kernel =
+      std::make_unique<BandConvolution>(image, Product::pairs, filter.bias.size(), filter.groups, Bounds<float>{});
+  kernel->set_weights(in_whole_elements<std::int16_t>(filter, kernel->run_count()).data(), filter.bias.data());
+  return kernel;
 }
-
-template void convolve(const Window&, std::span<const float>, const PackedMatrix<float>&, Bounds<float>,
-                       std::span<float>);
-template void convolve(const Window&, std::span<const Int16Pair>, const PackedMatrix<Int16Pair>&, Bounds<std::int32_t>,
-                       std::span<std::int32_t>);
-template void multiply(std::size_t, std::span<const float>, const PackedMatrix<float>&, Bounds<float>,
-                       std::span<float>);
-template void multiply(std::size_t, std::span<const Int16Pair>, const PackedMatrix<Int16Pair>&, Bounds<std::int32_t>,
-                       std::span<std::int32_t>);
 
 }  // namespace tl::kernels

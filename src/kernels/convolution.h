@@ -1,23 +1,27 @@
-// Convolution and matrix product on packed weights. Element is float or Int16Pair.
+// Convolutions with weights that are packed once. A matrix product with such weights is one with no spatial axis.
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <span>
 
+#include "kernels/band.h"
 #include "kernels/bounds.h"
-#include "kernels/packing.h"
-#include "kernels/window.h"
+#include "kernels/producer.h"
 
 namespace tl::kernels {
 
-// The filter has a column for each output channel; down a column go the taps, and in each tap the channels of one
-// group. The input is read where it lies, through a few pointers for each tap, and padding reads as zero.
-template <class Element>
-void convolve(const Window& window, std::span<const Element> input, const PackedMatrix<Element>& filter,
-              Bounds<SumOf<Element>> bounds, std::span<SumOf<Element>> output);
+template <class Weight>
+struct Filter {
+  std::span<const Weight> weights;       // [output channel][tap][input channel of its group]
+  std::span<const LaneOf<Weight>> bias;  // One for each output channel.
+  std::size_t groups = 1;
+};
 
-// output[rows, columns] = left[rows, depth] × right + bias
-template <class Element>
-void multiply(std::size_t rows, std::span<const Element> left, const PackedMatrix<Element>& right,
-              Bounds<SumOf<Element>> bounds, std::span<SumOf<Element>> output);
+// These take an image that Band::serves. Padding is multiplied like any zero, so where there is some, the weights must
+// be finite.
+std::unique_ptr<Producer> convolution(const Image& image, const Filter<float>& filter, Bounds<float> bounds = {});
+// The image less its zero point must fit int16, and every partial sum int32.
+std::unique_ptr<Producer> convolution(const Image& image, const Filter<std::int16_t>& filter);
 
 }  // namespace tl::kernels

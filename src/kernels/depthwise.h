@@ -1,15 +1,13 @@
+// Depthwise convolution with three taps across. Neighbouring windows share columns, so each is loaded once for all.
 #pragma once
 
-#include <span>
-
-#include "kernels/bounds.h"
-#include "kernels/window.h"
+#include "kernels/convolution.h"
 
 namespace tl::kernels {
 
-// A convolution in which each channel has a filter of its own. The filter is [tap][channel], and the bias has one
-// number for each channel.
-void convolve_depthwise(const Window& window, std::span<const float> input, std::span<const float> filter,
-                        std::span<const float> bias, Bounds<float> bounds, std::span<float> output);
+// For an image that Band::serves, each of whose channels has one filter.
+bool suits_sliding_depthwise(const Image& image);
+
+std::unique_ptr<Producer> sliding_depthwise(const Image& image, const Filter<float>& filter, Bounds<float> bounds);
 
 }  // namespace tl::kernels

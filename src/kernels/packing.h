@@ -1,28 +1,17 @@
-// Weights, rearranged once into the order in which the micro-kernel reads them.
+// Weights, rearranged into the order in which the micro-kernels read them. An element has four bytes: a float, or two
+// int16 or four int8 that are neighbours along the summed axis, which integer products take in one instruction.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <span>
-#include <type_traits>
 #include <vector>
+
+#include "kernels/storage.h"
 
 namespace tl::kernels {
 
-// Two neighbours along the summed axis. Integer products take a pair in one instruction, so a pair is their element.
-struct Int16Pair {
-  std::int16_t first;
-  std::int16_t second;
-};
-
-// What products of an element add up to. Callers see to it that an int32 sum cannot overflow.
-template <class Element>
-using SumOf = std::conditional_t<std::is_same_v<Element, float>, float, std::int32_t>;
-
-// The right side of a product: element (k, column) is at data[k * depth_stride + column * column_stride].
-template <class Element>
+// The right side of a product: element (k, column) is number k * depth_stride + column * column_stride.
 struct MatrixView {
-  const Element* data;
+  const void* data;
   std::size_t depth;
   std::size_t columns;
   std::size_t depth_stride;
@@ -30,35 +19,35 @@ struct MatrixView {
 };
 
 inline constexpr std::size_t panel_columns = 8;
+inline constexpr std::size_t panel_row_bytes = panel_columns * lane_bytes;
 
-// Panels of `panel_columns` columns: each is its rows, one after another, and then its bias. The columns are split into
-// equal groups, and each group starts a new panel. Element is float or Int16Pair.
-template <class Element>
-class PackedMatrix {
+// A panel is the bias of its columns, and then their rows.
+constexpr std::size_t panel_bytes(std::size_t depth) { return (depth + 1) * panel_row_bytes; }
+constexpr std::size_t packed_bytes(std::size_t depth, std::size_t columns) {
+  return rounded_up(columns, panel_columns) / panel_columns * panel_bytes(depth);
+}
+
+// Room for panels. The allocator grants only 8 bytes of alignment, at which every fourth load would span two cache
+// lines.
+class Panels {
  public:
-  PackedMatrix() = default;
-  // The bias is empty, or has one number for each column.
-  PackedMatrix(const MatrixView<Element>& matrix, std::span<const SumOf<Element>> bias, std::size_t groups = 1);
+  explicit Panels(std::size_t bytes = 0) : rows_(bytes / panel_row_bytes) {}
 
-  std::size_t depth() const { return depth_; }
-  std::size_t groups() const { return groups_; }
-  std::size_t group_columns() const { return group_columns_; }
-  std::size_t columns() const { return groups_ * group_columns_; }
-  std::size_t byte_size() const { return panels_.size() * sizeof(Element); }
-
-  // The panel that starts at this column of the group.
-  const Element* panel(std::size_t group, std::size_t column) const { return panels_.data() + start(group, column); }
+  std::byte* data() { return reinterpret_cast<std::byte*>(rows_.data()); }
+  const std::byte* data() const { return reinterpret_cast<const std::byte*>(rows_.data()); }
+  std::size_t size() const { return rows_.size() * panel_row_bytes; }
 
  private:
-  std::size_t start(std::size_t group, std::size_t column) const {
-    const std::size_t padded_columns = (group_columns_ + panel_columns - 1) / panel_columns * panel_columns;
-    return (group * padded_columns + column) * (depth_ + 1);
-  }
-
-  std::size_t depth_ = 0;
-  std::size_t groups_ = 1;
-  std::size_t group_columns_ = 0;
-  std::vector<Element> panels_;
+  struct alignas(panel_row_bytes) Row {
+    std::byte bytes[panel_row_bytes];
+  };
+  std::vector<Row> rows_;
 };
+
+// The bias is null, or has one element for each column.
+void pack(const MatrixView& matrix, const void* bias, std::byte* panels);
+
+// Splits the columns into equal groups, each of which starts a new panel.
+Panels packed(const MatrixView& matrix, const void* bias, std::size_t groups = 1);
 
 }  // namespace tl::kernels

@@ -1,16 +1,16 @@
-// Pools over the taps that fall inside the input. Padding takes no part.
+// Pools over the taps that fall inside the input. The results are float32, whatever the image holds.
 #pragma once
 
-#include <span>
+#include <memory>
 
-#include "kernels/window.h"
+#include "kernels/band.h"
+#include "kernels/producer.h"
 
 namespace tl::kernels {
 
-void pool_sums(const Window& window, std::size_t channels, std::span<const float> input, std::span<float> output);
-
-// A window with a NaN gives NaN, and one with no tap inside gives `lowest`.
-void pool_maxima(const Window& window, std::size_t channels, std::span<const float> input, float lowest,
-                 std::span<float> output);
+// These take an image that Band::serves.
+std::unique_ptr<Producer> pooled_sums(const Image& image);
+// A window with a NaN gives NaN, and one with no tap inside gives `lowest`, which no element may be below.
+std::unique_ptr<Producer> pooled_maxima(const Image& image, float lowest);
 
 }  // namespace tl::kernels

@@ -11,35 +11,6 @@ bool is_empty(Dims shape) { return std::ranges::find(shape, 0) != shape.end(); }
 // A transpose reads along one axis and writes along another. In squares, both sides use each cache line whole.
 constexpr std::size_t square_side = 16;
 
-template <std::size_t Size>
-void copy_rows(RowWalk& walk, const std::byte* source, std::byte* target) {
-  constexpr auto size = static_cast<std::ptrdiff_t>(Size);
-  const std::size_t length = walk.length();
-  const std::ptrdiff_t source_step = walk.step(0) * size;
-  const std::ptrdiff_t target_step = walk.step(1) * size;
-  if (source_step == size && target_step == size) {
-    while (walk.next()) std::memcpy(target + walk.offset(1) * size, source + walk.offset(0) * size, length * Size);
-    return;
-  }
-  const RowWalk::Axis across = source_step > size ? walk.take_dense_axis(0) : RowWalk::Axis{};
-  const std::size_t piece = across.size == 1 ? length : square_side;
-  while (walk.next()) {
-    for (std::size_t top = 0; top < across.size; top += square_side) {
-      for (std::size_t left = 0; left < length; left += piece) {
-        const auto end = static_cast<std::ptrdiff_t>(std::min(left + piece, length));
-        for (std::size_t row = top; row < std::min(top + square_side, across.size); ++row) {
-          const auto line = static_cast<std::ptrdiff_t>(row);
-          const std::byte* from = source + (walk.offset(0) + line * across.strides[0]) * size;
-          std::byte* to = target + (walk.offset(1) + line * across.strides[1]) * size;
-          for (auto i = static_cast<std::ptrdiff_t>(left); i < end; ++i) {
-            std::memcpy(to + i * target_step, from + i * source_step, Size);
-          }
-        }
-      }
-    }
-  }
-}
-
 }  // namespace
 
 Strides dense_strides(Dims shape) {
@@ -55,6 +26,13 @@ Strides broadcast_strides(Dims shape, std::size_t rank) {
     if (shape[axis] == 1) strides[axis] = 0;
   }
   strides.insert(strides.begin(), rank - shape.size(), 0);
+  return strides;
+}
+
+Strides transposed_strides(Dims shape, Dims order) {
+  const Strides dense = dense_strides(shape);
+  Strides strides;
+  for (const std::int64_t axis : order) strides.push_back(dense[static_cast<std::size_t>(axis)]);
   return strides;
 }
 
@@ -83,8 +61,8 @@ RowWalk::RowWalk(Dims shape, std::initializer_list<Dims> operand_strides) : is_e
 
 bool RowWalk::next() {
   if (!has_begun_) {
-    has_begun_ = true;
-    return !is_empty_;
+    has_begun_ = !is_empty_;
+    return has_begun_;
   }
   done_ += row_.size;
   for (Axis& axis : outer_) {
@@ -94,6 +72,8 @@ bool RowWalk::next() {
     if (!carries) return true;
     axis.position = 0;
   }
+  has_begun_ = false;
+  done_ = 0;
   return false;
 }
 
@@ -105,18 +85,51 @@ RowWalk::Axis RowWalk::take_dense_axis(std::size_t operand) {
   return axis;
 }
 
-void copy_strided(Dims shape, std::size_t element_size, std::span<const std::byte> source, const View& from,
-                  std::span<std::byte> target, const View& to) {
-  if (is_empty(shape)) return;
-  RowWalk walk(shape, {from.strides, to.strides});
-  const std::byte* first_source = &source[static_cast<std::size_t>(from.first) * element_size];
-  std::byte* first_target = &target[static_cast<std::size_t>(to.first) * element_size];
-  switch (element_size) {
-    case 1: return copy_rows<1>(walk, first_source, first_target);
-    case 2: return copy_rows<2>(walk, first_source, first_target);
-    case 4: return copy_rows<4>(walk, first_source, first_target);
-    case 8: return copy_rows<8>(walk, first_source, first_target);
-    default: return copy_rows<16>(walk, first_source, first_target);
+StridedCopy::StridedCopy(Dims shape, std::size_t element_size, const View& from, const View& to)
+    : walk_(shape, {from.strides, to.strides}),
+      across_(walk_.step(0) > 1 ? walk_.take_dense_axis(0) : RowWalk::Axis{}),
+      element_size_(element_size),
+      first_source_(is_empty(shape) ? 0 : static_cast<std::size_t>(from.first) * element_size),
+      first_target_(is_empty(shape) ? 0 : static_cast<std::size_t>(to.first) * element_size) {}
+
+template <std::size_t Size>
+void StridedCopy::copy_rows(const std::byte* source, std::byte* target) {
+  source += first_source_;
+  target += first_target_;
+  constexpr auto size = static_cast<std::ptrdiff_t>(Size);
+  const std::size_t length = walk_.length();
+  const std::ptrdiff_t source_step = walk_.step(0) * size;
+  const std::ptrdiff_t target_step = walk_.step(1) * size;
+  if (source_step == size && target_step == size) {
+    while (walk_.next()) std::memcpy(target + walk_.offset(1) * size, source + walk_.offset(0) * size, length * Size);
+    return;
+  }
+  const RowWalk::Axis across = across_;
+  const std::size_t piece = across.size == 1 ? length : square_side;
+  while (walk_.next()) {
+    for (std::size_t top = 0; top < across.size; top += square_side) {
+      for (std::size_t left = 0; left < length; left += piece) {
+        const auto end = static_cast<std::ptrdiff_t>(std::min(left + piece, length));
+        for (std::size_t row = top; row < std::min(top + square_side, across.size); ++row) {
+          const auto line = static_cast<std::ptrdiff_t>(row);
+          const std::byte* from = source + (walk_.offset(0) + line * across.strides[0]) * size;
+          std::byte* to = target + (walk_.offset(1) + line * across.strides[1]) * size;
+          for (auto i = static_cast<std::ptrdiff_t>(left); i < end; ++i) {
+            std::memcpy(to + i * target_step, from + i * source_step, Size);
+          }
+        }
+      }
+    }
+  }
+}
+
+void StridedCopy::run(const std::byte* source, std::byte* target) {
+  switch (element_size_) {
+    case 1: return copy_rows<1>(source, target);
+    case 2: return copy_rows<2>(source, target);
+    case 4: return copy_rows<4>(source, target);
+    case 8: return copy_rows<8>(source, target);
+    default: return copy_rows<16>(source, target);
   }
 }
 

@@ -1,36 +1,48 @@
-// The micro-kernel under matrix products and convolutions: a few rows times one panel, summed in registers.
+// The micro-kernels under matrix products and convolutions: a few rows times one panel, summed in registers.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 #include "kernels/bounds.h"
-#include "kernels/packing.h"
 
 namespace tl::kernels {
 
-// Four rows of two vectors, the panel's two, one input and one product make twelve registers. V8 on x64 has thirteen.
-inline constexpr std::size_t tile_rows = 4;
-
-// A row of the left side need not lie in one piece: a convolution has a run of channels for each tap.
-template <class Element>
-struct TileInput {
-  const Element* const* runs;  // Run r of row i starts at runs[r * run_step + i] + offset.
-  std::size_t run_count;
-  std::size_t run_step;
-  std::size_t run_length;
-  std::size_t offset;
+enum class Product : std::uint8_t {
+  floats,
+  pairs,      // Of int16, into int32 sums. Callers see to it that these cannot overflow.
+  quads,      // Of uint8 inputs and int8 weights, into int32 sums that wrap. Only where multiplies_quads().
+  depthwise,  // Floats, where each column reads a channel of its own, and a run is one element.
 };
 
-template <class Sum>
-struct TileOutput {
-  Sum* data;
-  std::size_t row_stride;
-  std::size_t rows;     // At most tile_rows. The input's other rows must still be readable.
-  std::size_t columns;  // At most panel_columns.
-  Bounds<Sum> bounds;
+// A panel is used for this many rows while it is in the cache, and they stay there for the next panel.
+inline constexpr std::size_t block_rows = 64;
+
+// A row of the left side need not lie in one piece: a convolution has a run of elements for each row of its kernel.
+struct Block {
+  std::array<const std::byte*, block_rows> starts;
+  std::size_t rows;
+  std::span<const std::uint32_t> runs;  // In bytes from a row's start.
+  std::size_t run_length;               // In elements of four bytes.
 };
 
-template <class Element>
-void multiply_tile(const TileInput<Element>& input, const Element* panel, const TileOutput<SumOf<Element>>& output);
+struct BlockOutput {
+  std::byte* data;
+  std::size_t columns;
+  std::size_t row_bytes;
+  Bounds<float> bounds;  // For floats only.
+};
+
+// Every run is read from `offset` bytes further on.
+void multiply_block(Product product, const Block& block, std::size_t offset, const std::byte* panels,
+                    const BlockOutput& output);
+
+// A block of rows that lie `row_bytes` apart, each in one piece.
+Block dense_block(const std::byte* first, std::size_t rows, std::size_t row_bytes, std::size_t depth);
+
+// Of equal blocks, the size that covers so many rows with the least waste.
+std::size_t even_block_rows(Product product, std::size_t rows, std::size_t most = block_rows);
 
 }  // namespace tl::kernels

@@ -21,13 +21,20 @@ class Run {
         earlier_state_(state),
         control_(control),
         values_(plan.constants),
-        written_state_(program_.states.size()) {}
+        written_state_(program_.states.size()),
+        is_observed_(plan.options.observed.empty() ? 0 : program_.variables.size()) {
+    for (const Var variable : plan.options.observed) is_observed_[variable.index] = true;
+  }
 
   HeldList run_block(prim::BlockIndex index, HeldList arguments) {
     const Block& block = program_.blocks[index];
     assign(block.parameters, std::move(arguments));
+    if (index == 0) observe(plan_.options.observed);
+    const NoteTime untimed;
     for (const Step& step : plan_.blocks[index]) {
-      on_behalf_of(step.instruction->node, plan_.options.name_node, [&] { run_step(step); });
+      run_timed(step, plan_.options.name_node, index == 0 ? control_.note_time : untimed, [&] { run_step(step); });
+      observe(step.outputs);
+      release(step.last_reads);
       if (index != 0) continue;
       ++steps_done_;
       report_progress();
@@ -64,8 +71,32 @@ class Run {
     if (control_.progress) control_.progress(steps_done_, plan_.blocks[0].size());
   }
 
+  const std::byte* address_of(Var variable) const {
+    if (!variable) return nullptr;
+    if (const std::byte* place = plan_.arena->place_of(variable)) return place;
+    const HeldTensor& held = *values_[variable.index];
+    if (held.type != program_[variable].type) {
+      fail_invalid("an operand is ", type_text(held.type), ", not ", type_text(program_[variable].type));
+    }
+    return held.tensor.bytes().data();
+  }
+
+  void run_kernel(const Step& step, Tuned& tuned) {
+    for (std::size_t i = 0; i < step.inputs.size(); ++i) tuned.addresses[i] = address_of(step.inputs[i]);
+    const Var output = step.outputs[0];
+    std::byte* result = plan_.arena->place_of(output);
+    if (!result) {
+      const TensorType& type = program_[output].type;
+      plan_.budget.require_room(tensor_byte_size(type.dtype, *type.shape));
+      values_[output.index] = hold(plan_.budget, zeros(type));
+      result = values_[output.index]->tensor.bytes().data();
+    }
+    tuned.kernel->run(tuned.addresses, result, plan_.arena->scratch());
+  }
+
   void run_step(const Step& step) {
-    HeldList operands = values_of(step.instruction->inputs);
+    if (step.tuned) return run_kernel(step, *step.tuned);
+    HeldList operands = values_of(step.inputs);
     if (is_pure(step.instruction->primitive)) {
       // Letting go first is what allows a kernel to work in place.
       release(step.last_reads);
@@ -73,7 +104,15 @@ class Run {
     } else {
       assign(step.outputs, run_control(step, std::move(operands)));
     }
-    release(step.last_reads);
+  }
+
+  void observe(const Vars& variables) {
+    if (is_observed_.empty()) return;
+    for (const Var variable : variables) {
+      if (!is_observed_[variable.index] || !values_[variable.index]) continue;
+      is_observed_[variable.index] = false;
+      control_.observe(variable, values_[variable.index]->tensor);
+    }
   }
 
   HeldList run_control(const Step& step, HeldList operands) {
@@ -153,6 +192,7 @@ class Run {
   const RunControl& control_;
   HeldList values_;
   HeldList written_state_;
+  std::vector<bool> is_observed_;
   std::uint64_t steps_done_ = 0;
   std::uint64_t loop_steps_ = 0;
 };

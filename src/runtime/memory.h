@@ -17,9 +17,10 @@ class MemoryBudget {
   MemoryBudget(const MemoryBudget&) = delete;
   MemoryBudget& operator=(const MemoryBudget&) = delete;
 
+  bool has_room(std::uint64_t bytes) const { return bytes <= limit_ - used_; }
   // Throws `over_limit`.
   void require_room(std::uint64_t bytes) const {
-    if (bytes <= limit_ - used_) return;
+    if (has_room(bytes)) return;
     fail_over_limit("the run needs at least ", byte_size_text(used_ + bytes), ", over its memory limit of ",
                     byte_size_text(limit_));
   }
@@ -47,8 +48,6 @@ class Reservation {
 };
 
 struct HeldTensor {
-  // Weights that live on in packed form leave only their type behind.
-  HeldTensor(MemoryBudget& budget, TensorType known) : type(std::move(known)), reservation(budget, 0) {}
   HeldTensor(MemoryBudget& budget, Tensor value)
       : type(value.type()), reservation(budget, value.bytes().size()), tensor(std::move(value)) {}
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "runtime/fusion.h"
+#include "runtime/tuned/fusion.h"
 
 namespace tl::runtime {
 namespace {
@@ -14,10 +14,13 @@ class Planner {
   explicit Planner(Plan& plan) : plan_(plan), program_(plan.program), reads_(program_.variables.size()) {}
 
   void run() {
+    count_reads(plan_.options.observed);
+    load(plan_.options.observed);
     keep_live(0);
     fold(0);
     if (!plan_.options.reference) fuse(plan_, reads_);
     mark_last_reads(0);
+    plan_.arena.emplace(plan_, reads_);
   }
 
  private:
@@ -50,7 +53,7 @@ class Planner {
       if (!is_read && !has_effect(instruction.primitive)) continue;
       count_reads(instruction.inputs);
       for (const prim::BlockIndex inner : blocks_of(instruction.primitive)) keep_live(inner);
-      steps.push_back({.instruction = &instruction, .outputs = instruction.outputs});
+      steps.push_back({.instruction = &instruction, .inputs = instruction.inputs, .outputs = instruction.outputs});
     }
     std::ranges::reverse(steps);
   }
@@ -68,7 +71,7 @@ class Planner {
     std::vector<Step> remaining;
     for (Step& step : plan_.blocks[index]) {
       on_behalf_of(step.instruction->node, plan_.options.name_node, [&] {
-        load(step.instruction->inputs);
+        load(step.inputs);
         for (const prim::BlockIndex inner : blocks_of(step.instruction->primitive)) fold(inner);
         if (!try_to_fold(step, index == 0)) remaining.push_back(std::move(step));
       });
@@ -78,7 +81,7 @@ class Planner {
   }
 
   bool try_to_fold(const Step& step, bool always_runs) {
-    const Vars& inputs = step.instruction->inputs;
+    const Vars& inputs = step.inputs;
     if (!is_pure(step.instruction->primitive)) return false;
     HeldList operands;
     for (const Var input : inputs) {
@@ -96,9 +99,7 @@ class Planner {
     for (std::size_t i = 0; i < step.outputs.size(); ++i) {
       if (reads_[step.outputs[i].index] > 0) plan_.constants[step.outputs[i].index] = std::move(results[i]);
     }
-    for (const Var input : inputs) {
-      if (input && --reads_[input.index] == 0) plan_.constants[input.index].reset();
-    }
+    plan_.forget_reads(inputs, reads_);
     return true;
   }
 
@@ -125,7 +126,7 @@ class Planner {
     for (std::size_t i = steps.size(); i-- > 0;) {
       Step& step = steps[i];
       note(step.outputs, step.last_reads);
-      note(step.instruction->inputs, step.last_reads);
+      note(step.inputs, step.last_reads);
       for (const prim::BlockIndex inner : blocks_of(step.instruction->primitive)) {
         note(mark_last_reads(inner), step.last_reads);
       }
@@ -147,6 +148,12 @@ Plan::Plan(Program source, PlanOptions settings)
       constants(program.variables.size()),
       blocks(program.blocks.size()) {
   Planner(*this).run();
+}
+
+void Plan::forget_reads(const Vars& variables, ReadCounts& reads) {
+  for (const Var variable : variables) {
+    if (variable && --reads[variable.index] == 0) constants[variable.index].reset();
+  }
 }
 
 }  // namespace tl::runtime

@@ -3,21 +3,23 @@
 #include <algorithm>
 
 #include "program/shape_rules.h"
+#include "runtime/ops/copies.h"
 #include "runtime/ops/ops.h"
 
 namespace tl::runtime {
 namespace {
 
-std::vector<TensorType> result_types(const Primitive& primitive, const HeldList& operands) {
+std::vector<OperandFacts> facts_of(const HeldList& operands) {
   std::vector<OperandFacts> facts(operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (operands[i]) facts[i] = {.type = &operands[i]->type, .elements = &operands[i]->tensor};
   }
-  return infer_types(primitive, facts);
+  return facts;
 }
 
 void refuse_strings(const Primitive& primitive, const HeldList& operands) {
   if (std::holds_alternative<prim::ShapeOf>(primitive) || std::holds_alternative<prim::Reshape>(primitive)) return;
+  if (const auto* binary = std::get_if<prim::Binary>(&primitive); binary && binary->op == prim::BinaryOp::equal) return;
   for (const Held& operand : operands) {
     if (operand && operand->type.dtype == DType::string) fail_unsupported("strings cannot be computed with");
   }
@@ -36,6 +38,14 @@ std::uint64_t table_bytes(const Primitive& primitive, const TensorType& result) 
 
 Tensors as_tensors(Tensors tensors) { return tensors; }
 Tensors as_tensors(Tensor tensor) { return tensors_of(std::move(tensor)); }
+
+Tensor copied(const Copies& copies, const Call& call) {
+  Tensor result = zeros(call.type());
+  for (const auto& [operand, shape, from, to] : copies.parts) {
+    kernels::copy_strided(shape, element_size(result.dtype()), call[operand].bytes(), from, result.bytes(), to);
+  }
+  return result;
+}
 
 Tensors dispatch(const Primitive& primitive, const Call& call) {
   return std::visit(
@@ -61,7 +71,8 @@ HeldList evaluate_step(const Step& step, const HeldList& operands, MemoryBudget&
   const Primitive& primitive = step.instruction->primitive;
   refuse_strings(primitive, operands);
   // The rules run on the real operands each time, so a shape that a file states wrongly never reaches a kernel.
-  const std::vector<TensorType> types = result_types(primitive, operands);
+  const std::vector<OperandFacts> facts = facts_of(operands);
+  const std::vector<TensorType> types = infer_types(primitive, facts);
 
   std::uint64_t bytes = 0;
   bool has_elements = false;
@@ -73,8 +84,9 @@ HeldList evaluate_step(const Step& step, const HeldList& operands, MemoryBudget&
   Tensors results;
   if (has_elements) {
     budget.require_room(bytes + table_bytes(primitive, types.front()));
-    results =
-        dispatch(primitive, {operands, types, step.bounds, step.filter ? &step.filter->filter : nullptr, reference});
+    const Call call{operands, types, reference};
+    const std::optional<Copies> copies = copies_of(primitive, facts, call.shape());
+    results = copies ? tensors_of(copied(*copies, call)) : dispatch(primitive, call);
   } else {
     for (const TensorType& type : types) results.push_back(zeros(type));
   }

@@ -1,10 +1,11 @@
 #include "kernels/convolution.h"
 
 #include <algorithm>
+#include <limits>
 
-#include "kernels/depthwise.h"
 #include "kernels/plain_convolution.h"
 #include "kernels/samples.h"
+#include "kernels/winograd.h"
 #include "support/testing.h"
 
 namespace tl::kernels::testing {
@@ -36,12 +37,14 @@ struct Problem {
   std::vector<double> bias;
 };
 
-std::vector<Int16Pair> paired(const std::vector<double>& numbers) {
-  std::vector<Int16Pair> pairs(numbers.size() / 2);
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    pairs[i] = {static_cast<std::int16_t>(numbers[2 * i]), static_cast<std::int16_t>(numbers[2 * i + 1])};
-  }
-  return pairs;
+template <class Sum, class Element>
+std::vector<double> produced(const Producer& producer, const std::vector<Element>& input, std::size_t size) {
+  std::vector<Sum> output(size);
+  std::vector<std::byte> scratch(producer.needs().scratch_bytes, std::byte{0xFF});
+  Results results(reinterpret_cast<std::byte*>(output.data()));
+  const auto* operand = reinterpret_cast<const std::byte*>(input.data());
+  producer.run({&operand, 1}, scratch.data(), results);
+  return as<double>(output);
 }
 
 TEST_CASE("the plain convolution gives sums worked by hand") {
@@ -63,69 +66,65 @@ TEST_CASE("the plain convolution notices a partial sum out of bounds") {
   CHECK(output[0] == 100);
 }
 
+const Channels awkward_channels[] = {{1, 1}, {3, 8}, {5, 19}, {6, 27, 3}, {3, 3, 3}, {21, 21, 21}};
+
 TEST_CASE("the tuned convolution equals its twin") {
   for (const Window& window : awkward_windows()) {
-    for (const Channels channels : {Channels{1, 1}, Channels{3, 8}, Channels{5, 19}, Channels{6, 27, 3}}) {
+    for (const Channels channels : awkward_channels) {
       const Problem problem(window, channels);
-      const std::vector<float> weights = as<float>(problem.filter);
-      const PackedMatrix<float> filter({weights.data(), problem.depth, channels.output, 1, problem.depth},
-                                       as<float>(problem.bias), channels.groups);
-      std::vector<float> output(window.output_pixels() * channels.output);
-      convolve<float>(window, as<float>(problem.input), filter, {-300, 400}, output);
-      CHECK(as<double>(output) == problem.plain_result({-300, 400}));
+      const std::vector<double> expected = problem.plain_result({-300, 200});
+      const auto kernel = convolution(
+          {window, channels.input}, {as<float>(problem.filter), as<float>(problem.bias), channels.groups}, {-300, 200});
+      CHECK(produced<float>(*kernel, as<float>(problem.input), expected.size()) == expected);
     }
   }
 }
 
 TEST_CASE("the tuned integer convolution equals its twin over the whole range of bytes") {
   for (const Window& window : awkward_windows()) {
-    for (const Channels channels : {Channels{2, 1}, Channels{6, 11}, Channels{8, 18, 2}}) {
+    for (const Channels channels : awkward_channels) {
       const Problem problem(window, channels, 255);
-      const std::vector<Int16Pair> weights = paired(problem.filter);
-      const std::size_t depth = problem.depth / 2;
-      const PackedMatrix<Int16Pair> filter({weights.data(), depth, channels.output, 1, depth},
-                                           as<std::int32_t>(problem.bias), channels.groups);
-      std::vector<std::int32_t> output(window.output_pixels() * channels.output);
-      convolve<Int16Pair>(window, paired(problem.input), filter, {}, output);
-      CHECK(as<double>(output) == problem.plain_result({}));
+      const std::vector<double> expected = problem.plain_result({});
+      const auto kernel = convolution(
+          {window, channels.input, Storage::int16},
+          Filter<std::int16_t>{as<std::int16_t>(problem.filter), as<std::int32_t>(problem.bias), channels.groups});
+      CHECK(produced<std::int32_t>(*kernel, as<std::int16_t>(problem.input), expected.size()) == expected);
     }
   }
 }
 
-TEST_CASE("a dot product of bytes does not saturate") {
-  const std::vector<Int16Pair> weights{{127, 127}};
-  std::vector<std::int32_t> output(1);
-  multiply<Int16Pair>(1, std::vector<Int16Pair>{{255, 255}}, {{weights.data(), 1, 1, 1, 1}, {}}, {}, output);
-  CHECK(output[0] == 64770);
-}
-
-TEST_CASE("the tuned matrix product equals its twin") {
-  for (const int rows : {1, 2, 4, 5, 67}) {
-    for (const Channels channels : {Channels{1, 1}, Channels{0, 3}, Channels{7, 16}, Channels{13, 21}}) {
-      const Problem problem({rows, {}}, channels);
-      const std::vector<float> weights = as<float>(problem.filter);
-      const PackedMatrix<float> right({weights.data(), problem.depth, channels.output, 1, problem.depth},
-                                      as<float>(problem.bias));
-      std::vector<float> output(rows * channels.output);
-      multiply<float>(rows, as<float>(problem.input), right, {.low = 0}, output);
-      CHECK(as<double>(output) == problem.plain_result({.low = 0}));
-    }
-  }
-}
-
-TEST_CASE("the depthwise convolution equals its twin") {
+TEST_CASE_TEMPLATE("so does that of bytes around a zero point, with weights up to the ends of int8", Byte, std::int8_t,
+                   std::uint8_t) {
+  constexpr int lowest = std::numeric_limits<Byte>::min();
   for (const Window& window : awkward_windows()) {
-    for (const std::size_t count : {1, 4, 23}) {
-      const Problem problem(window, {count, count, count});
-      std::vector<float> filter(problem.filter.size());
-      for (std::size_t i = 0; i < filter.size(); ++i) {
-        filter[i] = static_cast<float>(problem.filter[i % count * window.taps() + i / count]);
+    for (const Channels channels : awkward_channels) {
+      for (const int zero_point : {lowest, lowest + 77, lowest + 255}) {
+        Problem problem(window, channels, 255);
+        std::vector<Byte> stored;
+        for (double& value : problem.input) {
+          stored.push_back(static_cast<Byte>(std::clamp<double>(value + lowest + 128, lowest, lowest + 255)));
+          value = stored.back() - zero_point;
+        }
+        for (double& weight : problem.filter) weight = std::clamp(weight, -128.0, 127.0);
+        const std::vector<double> expected = problem.plain_result({});
+        const auto kernel = convolution(
+            {window, channels.input, lowest < 0 ? Storage::int8 : Storage::uint8, zero_point},
+            Filter<std::int16_t>{as<std::int16_t>(problem.filter), as<std::int32_t>(problem.bias), channels.groups});
+        CHECK(produced<std::int32_t>(*kernel, stored, expected.size()) == expected);
       }
-      std::vector<float> output(window.output_pixels() * count);
-      convolve_depthwise(window, as<float>(problem.input), filter, as<float>(problem.bias), {-90, 120}, output);
-      CHECK(as<double>(output) == problem.plain_result({-90, 120}));
     }
   }
+}
+
+TEST_CASE("Winograd's convolution equals its twin, over several bands and with odd sides") {
+  const Window window{2, {WindowAxis{}, axis(23, 3, 1, 1, 1, 1), axis(37, 3, 1, 1, 2, 0)}};
+  const Problem problem(window, {16, 20});
+  const std::vector<double> expected = problem.plain_result({-300, 200});
+  const std::vector<float> weights = as<float>(problem.filter);
+  const std::vector<float> bias = as<float>(problem.bias);
+  REQUIRE(suits_winograd({window, 16}, {weights, bias}));
+  const auto kernel = winograd_convolution({window, 16}, {weights, bias}, {-300, 200});
+  CHECK((produced<float>(*kernel, as<float>(problem.input), expected.size()) == expected));
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ inline std::vector<Window> awkward_windows() {
       {1, {WindowAxis{}, axis(9, 3, 1, 1, 1, 1), axis(11, 3, 1, 1, 1, 1)}},
       {1, {WindowAxis{}, axis(6, 2, 1, 3, 2, 0), axis(8, 3, 2, 2, 3, 2)}},
       {3, {WindowAxis{}, WindowAxis{}, axis(2, 2, 1, 1, 4, 3)}},  // Some windows lie wholly in the padding.
+      {1, {WindowAxis{}, axis(40, 3, 2, 1, -1, 1), axis(30, 1, 1, 1, -2, 0)}},  // Cropped, and in several bands.
       {1, {axis(3, 2, 1, 1, 1, 0), axis(4, 1, 2), axis(5, 3, 1, 1, 0, 2)}},
   };
 }

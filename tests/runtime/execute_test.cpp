@@ -53,10 +53,12 @@ TEST_CASE("memory is freed as the run goes, and limited") {
   for (int i = 0; i < 20; ++i) x = b.unary(UnaryOp::negate, x);
   const Program program = b.finish({x});
   const Tensors inputs{seeded(DType::float32, {1000}, 1)};
-  Plan roomy(program, {.memory_limit = 8000});
+  Plan roomy(program, {.reference = true, .memory_limit = 8000});
   CHECK(first_result(roomy, inputs) == text_of(inputs[0]));
   CHECK(first_result(roomy, inputs) == text_of(inputs[0]));
-  Plan tight(program, {.memory_limit = 7999, .name_node = [](NodeId node) { return concat("n", node.index); }});
+  Plan tight(program, {.reference = true, .memory_limit = 7999, .name_node = [](NodeId node) {
+                         return concat("n", node.index);
+                       }});
   CHECK_FAILS(first_result(tight, inputs), "over-limit", "node n7");
 }
 
@@ -104,7 +106,8 @@ TEST_CASE("state lasts from run to run, and a failed run leaves it alone") {
 
 TEST_CASE("progress counts up to the total, and can end the run") {
   Builder b;
-  Plan plan(b.finish({b.unary(UnaryOp::exp, b.unary(UnaryOp::sin, b.parameter({DType::float32, Shape{1}})))}), {});
+  Plan plan(b.finish({b.unary(UnaryOp::exp, b.unary(UnaryOp::sin, b.parameter({DType::float32, Shape{1}})))}),
+            {.reference = true});
   std::string calls;
   const auto note = [&](std::uint64_t done, std::uint64_t total) { calls += concat(done, "/", total, " "); };
   CHECK(first_result(plan, {floats({0})}, {.progress = note}) == "1: 1");

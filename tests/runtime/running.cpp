@@ -1,5 +1,7 @@
 #include "runtime/running.h"
 
+#include <cmath>
+
 #include "kernels/samples.h"
 
 namespace tl::runtime::testing {
@@ -32,8 +34,22 @@ Tensors run_all(const Primitive& primitive, const Tensors& operands) {
   Plan plain(program, {.reference = true});
   Tensors results = execute(tuned, inputs, state);
   const Tensors twins = execute(plain, inputs, state);
-  for (std::size_t i = 0; i < results.size(); ++i) CHECK(text_of(results[i]) == text_of(twins[i]));
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    bool is_near = twins[i].dtype() == DType::float32 && results[i].type() == twins[i].type();
+    for (std::size_t at = 0; is_near && at < twins[i].size(); ++at) {
+      const double twin = twins[i].real_at(at);
+      is_near = units_apart(results[i].real_at(at), twin) <= 4 || std::abs(results[i].real_at(at) - twin) < 1e-7;
+    }
+    if (!is_near) CHECK(text_of(results[i]) == text_of(twins[i]));
+  }
   return results;
+}
+
+double units_apart(double actual, double exact) {
+  const auto rounded = static_cast<float>(exact);
+  if (actual == rounded || (std::isnan(actual) && std::isnan(exact))) return 0;
+  if (!std::isfinite(actual) || !std::isfinite(rounded)) return infinity;
+  return std::abs(actual - exact) / (std::nextafter(std::abs(rounded), HUGE_VALF) - std::abs(rounded));
 }
 
 std::string text_of(const Tensor& tensor) {

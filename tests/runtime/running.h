@@ -26,10 +26,14 @@ inline Tensor longs(const Integers& values, std::optional<Shape> shape = {}) {
 // Whole numbers from -largest to largest.
 Tensor seeded(DType dtype, Shape shape, std::uint32_t seed, int largest = 9);
 
-// Runs one primitive, on the tuned kernels and on the plain ones, and checks that they agree. The operands are
+// Runs one primitive, on the tuned kernels and on the plain ones, and checks that they agree, floats to within
+// rounding. The operands are
 // parameters, so that nothing is folded; a Tensor() is left out.
 Tensors run_all(const Primitive& primitive, const Tensors& operands);
 inline Tensor run(const Primitive& primitive, const Tensors& operands) { return run_all(primitive, operands).front(); }
+
+// In units in the last place of a float32. NaN is near to NaN only.
+double units_apart(double actual, double exact);
 
 // "2×2: 1 2 NaN 4"
 std::string text_of(const Tensor& tensor);

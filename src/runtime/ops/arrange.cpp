@@ -32,14 +32,9 @@ Tensor broadcast_to(const Tensor& x, Shape shape) {
 }
 
 Tensor transposed(const Tensor& x, const prim::Integers& order) {
-  const kernels::Strides strides = dense_strides(x.shape());
   Shape shape;
-  kernels::View view;
-  for (const std::int64_t axis : order) {
-    shape.push_back(x.shape()[static_cast<std::size_t>(axis)]);
-    view.strides.push_back(strides[static_cast<std::size_t>(axis)]);
-  }
-  return viewed(x, std::move(shape), view);
+  for (const std::int64_t axis : order) shape.push_back(x.shape()[static_cast<std::size_t>(axis)]);
+  return viewed(x, std::move(shape), {kernels::transposed_strides(x.shape(), order)});
 }
 
 Tensor concatenated(std::span<const Tensor* const> parts, std::size_t axis) {

@@ -9,7 +9,7 @@
 namespace tl::runtime {
 namespace {
 
-using Op = prim::BinaryOp;
+using prim::BinaryOp;
 
 double extreme(double a, double b, bool prefers_b, prim::NanMode nan) {
   if (!std::isunordered(a, b)) return prefers_b ? b : a;
@@ -34,32 +34,45 @@ Integer integer_power(const IntegerType& type, Integer base, Integer exponent) {
   return type.wrapped(result);
 }
 
-Integer shifted(Op op, const IntegerType& type, Integer a, Integer amount) {
+Integer shifted(BinaryOp op, const IntegerType& type, Integer a, Integer amount) {
   if (type.is_negative(amount)) return 0;
-  const bool keeps_sign = op == Op::shift_right && type.is_negative(a);
+  const bool keeps_sign = op == BinaryOp::shift_right && type.is_negative(a);
   if (!type.less(amount, 64)) return keeps_sign ? -1 : 0;
-  if (op == Op::shift_left) return type.wrapped(static_cast<Integer>(bits_in(a) << amount));
+  if (op == BinaryOp::shift_left) return type.wrapped(static_cast<Integer>(bits_in(a) << amount));
   return keeps_sign ? a >> amount : type.wrapped(static_cast<Integer>(type.unsigned_bits(a) >> amount));
 }
 
-bool gives_truth(Op op) { return op >= Op::equal; }
+bool gives_truth(BinaryOp op) { return op >= BinaryOp::equal; }
 
 template <class Number>
-bool holds(Op op, Number a, Number b, bool is_less) {
+bool holds(BinaryOp op, Number a, Number b, bool is_less) {
   switch (op) {
-    case Op::equal: return a == b;
-    case Op::not_equal: return a != b;
-    case Op::less: return is_less;
-    case Op::less_equal: return is_less || a == b;
-    case Op::logical_and: return a != 0 && b != 0;
-    case Op::logical_or: return a != 0 || b != 0;
+    case BinaryOp::equal: return a == b;
+    case BinaryOp::not_equal: return a != b;
+    case BinaryOp::less: return is_less;
+    case BinaryOp::less_equal: return is_less || a == b;
+    case BinaryOp::logical_and: return a != 0 && b != 0;
+    case BinaryOp::logical_or: return a != 0 || b != 0;
     default: return (a != 0) != (b != 0);
   }
 }
 
-Tensor compare(Op op, const Tensor& a, const Tensor& b, const TensorType& result) {
-  if (op == Op::greater) return compare(Op::less, b, a, result);
-  if (op == Op::greater_equal) return compare(Op::less_equal, b, a, result);
+Tensor equal_strings(const Tensor& a, const Tensor& b, const TensorType& result) {
+  const auto places_in = [](const Tensor& strings) {
+    Tensor places(DType::int64, strings.shape());
+    for (std::size_t i = 0; i < places.size(); ++i) places.set_integer(i, static_cast<Integer>(i));
+    return places;
+  };
+  const auto are_equal = [&](Integer x, Integer y) {
+    return Integer{a.strings()[static_cast<std::size_t>(x)] == b.strings()[static_cast<std::size_t>(y)]};
+  };
+  return map_elements<Integer>(result, are_equal, places_in(a), places_in(b));
+}
+
+Tensor compare(BinaryOp op, const Tensor& a, const Tensor& b, const TensorType& result) {
+  if (a.dtype() == DType::string) return equal_strings(a, b, result);
+  if (op == BinaryOp::greater) return compare(BinaryOp::less, b, a, result);
+  if (op == BinaryOp::greater_equal) return compare(BinaryOp::less_equal, b, a, result);
   if (is_real(a.dtype())) {
     return map_elements<double>(result, [=](double x, double y) { return Integer{holds(op, x, y, x < y)}; }, a, b);
   }
@@ -68,82 +81,54 @@ Tensor compare(Op op, const Tensor& a, const Tensor& b, const TensorType& result
       result, [=](Integer x, Integer y) { return Integer{holds(op, x, y, type.less(x, y))}; }, a, b);
 }
 
-Tensor combine_tuned(kernels::Arithmetic arithmetic, const Call& call) {
-  const auto operand = [&](std::size_t index) {
-    return kernels::FloatOperand{call[index].elements<float>(), *call.operands[index]->type.shape};
-  };
-  const kernels::FloatOperand a = operand(0);
-  const kernels::FloatOperand b = operand(1);
-  // Moving a tensor leaves its elements where they are.
-  const auto spare =
-      std::ranges::find_if(call.operands, [&](const Held& held) { return is_sole(held) && held->type == call.type(); });
-  Tensor result = spare == call.operands.end() ? zeros(call.type()) : take(*spare);
-  kernels::combine(arithmetic, a, b, call.shape(), call.bounds, result.elements<float>());
-  return result;
-}
-
 }  // namespace
 
 double real_result(const prim::Binary& binary, DType dtype, double a, double b) {
   switch (binary.op) {
-    case Op::add: return a + b;
-    case Op::subtract: return a - b;
-    case Op::multiply: return a * b;
-    case Op::divide: return a / b;
+    case BinaryOp::add: return a + b;
+    case BinaryOp::subtract: return a - b;
+    case BinaryOp::multiply: return a * b;
+    case BinaryOp::divide: return a / b;
     // A float32 quotient can round up to a whole number, and the frameworks take the floor of that.
-    case Op::floor_divide: return std::floor(dtype == DType::float64 ? a / b : static_cast<float>(a / b));
-    case Op::remainder: return std::fmod(a, b);
-    case Op::floor_remainder: return floor_remainder(a, b);
-    case Op::power: return std::pow(a, b);
-    case Op::maximum: return extreme(a, b, b > a, binary.nan);
-    case Op::minimum: return extreme(a, b, b < a, binary.nan);
-    case Op::squared_difference: return (a - b) * (a - b);
-    case Op::prelu: return a < 0 ? a * b : a;
-    case Op::atan2: return std::atan2(a, b);
+    case BinaryOp::floor_divide: return std::floor(dtype == DType::float64 ? a / b : static_cast<float>(a / b));
+    case BinaryOp::remainder: return std::fmod(a, b);
+    case BinaryOp::floor_remainder: return floor_remainder(a, b);
+    case BinaryOp::power: return std::pow(a, b);
+    case BinaryOp::maximum: return extreme(a, b, b > a, binary.nan);
+    case BinaryOp::minimum: return extreme(a, b, b < a, binary.nan);
+    case BinaryOp::squared_difference: return (a - b) * (a - b);
+    case BinaryOp::prelu: return a < 0 ? a * b : a;
+    case BinaryOp::atan2: return std::atan2(a, b);
     default: fail_invalid("this operation does not take real numbers");
   }
 }
 
-Integer integer_result(Op op, const IntegerType& type, Integer a, Integer b) {
+Integer integer_result(BinaryOp op, const IntegerType& type, Integer a, Integer b) {
   const auto signs_differ = [&](Integer x) { return x != 0 && type.is_negative(x) != type.is_negative(b); };
   switch (op) {
-    case Op::add: return type.add(a, b);
-    case Op::subtract: return type.subtract(a, b);
-    case Op::multiply: return type.multiply(a, b);
-    case Op::divide: return type.divide(a, b);
-    case Op::floor_divide: return type.divide(a, b) - Integer{signs_differ(type.remainder(a, b))};
-    case Op::remainder: return type.remainder(a, b);
-    case Op::floor_remainder: return type.remainder(a, b) + (signs_differ(type.remainder(a, b)) ? b : 0);
-    case Op::power: return integer_power(type, a, b);
-    case Op::maximum: return type.less(a, b) ? b : a;
-    case Op::minimum: return type.less(b, a) ? b : a;
-    case Op::squared_difference: return type.multiply(type.subtract(a, b), type.subtract(a, b));
-    case Op::prelu: return type.is_negative(a) ? type.multiply(a, b) : a;
-    case Op::bitwise_and: return a & b;
-    case Op::bitwise_or: return a | b;
-    case Op::bitwise_xor: return a ^ b;
-    case Op::shift_left:
-    case Op::shift_right:
-    case Op::shift_right_logical: return shifted(op, type, a, b);
+    case BinaryOp::add: return type.add(a, b);
+    case BinaryOp::subtract: return type.subtract(a, b);
+    case BinaryOp::multiply: return type.multiply(a, b);
+    case BinaryOp::divide: return type.divide(a, b);
+    case BinaryOp::floor_divide: return type.divide(a, b) - Integer{signs_differ(type.remainder(a, b))};
+    case BinaryOp::remainder: return type.remainder(a, b);
+    case BinaryOp::floor_remainder: return type.remainder(a, b) + (signs_differ(type.remainder(a, b)) ? b : 0);
+    case BinaryOp::power: return integer_power(type, a, b);
+    case BinaryOp::maximum: return type.less(a, b) ? b : a;
+    case BinaryOp::minimum: return type.less(b, a) ? b : a;
+    case BinaryOp::squared_difference: return type.multiply(type.subtract(a, b), type.subtract(a, b));
+    case BinaryOp::prelu: return type.is_negative(a) ? type.multiply(a, b) : a;
+    case BinaryOp::bitwise_and: return a & b;
+    case BinaryOp::bitwise_or: return a | b;
+    case BinaryOp::bitwise_xor: return a ^ b;
+    case BinaryOp::shift_left:
+    case BinaryOp::shift_right:
+    case BinaryOp::shift_right_logical: return shifted(op, type, a, b);
     default: fail_invalid("this operation does not take integers");
   }
 }
 
-std::optional<kernels::Arithmetic> tuned_arithmetic(const prim::Binary& binary) {
-  if (binary.nan != prim::NanMode::propagate) return std::nullopt;
-  switch (binary.op) {
-    case Op::add: return kernels::Arithmetic::add;
-    case Op::subtract: return kernels::Arithmetic::subtract;
-    case Op::multiply: return kernels::Arithmetic::multiply;
-    case Op::divide: return kernels::Arithmetic::divide;
-    case Op::minimum: return kernels::Arithmetic::minimum;
-    case Op::maximum: return kernels::Arithmetic::maximum;
-    default: return std::nullopt;
-  }
-}
-
 Tensor evaluate(const prim::Binary& binary, const Call& call) {
-  if (const auto tuned = tuned_arithmetic(binary); tuned && call.is_tuned()) return combine_tuned(*tuned, call);
   if (gives_truth(binary.op)) return compare(binary.op, call[0], call[1], call.type());
   const DType dtype = call[0].dtype();
   if (is_real(dtype)) {

@@ -12,6 +12,8 @@ namespace {
 
 // The types that are not listed have no infinity and no NaN to overflow to.
 double largest_finite(DType dtype) {
+  if (dtype == DType::float8_e4m3fnuz) return 240;
+  if (dtype == DType::float8_e5m2fnuz) return 57344;
   switch (dtype) {
     case DType::float8_e4m3fn: return 448;
     case DType::float8_e5m2: return 57344;

@@ -35,6 +35,10 @@ Phase phase_of(const WindowAxis& axis, std::int64_t first_output) {
   return phase;
 }
 
+FilterOperands operands_of(const Call& call, const Tensor& weights, std::int64_t groups) {
+  return {call[0], weights, call.optional(2), call.optional(3), call.optional(4), groups};
+}
+
 void convolve_phase(const prim::ConvTranspose& conv, const Call& call, const std::vector<WindowAxis>& geometry,
                     const prim::Integers& first_outputs, Tensor& result) {
   Shape part_shape = call[1].shape();
@@ -52,23 +56,20 @@ void convolve_phase(const prim::ConvTranspose& conv, const Call& call, const std
     cells.first += first_outputs[axis - 1] * cells.strides[axis];
     cells.strides[axis] *= phase.window.output > 1 ? geometry[axis - 1].stride : 0;
   }
-  const Filter filter({viewed(call[1], part_shape, part), call.optional(2), call.optional(4), conv.groups},
-                      call.needs_plain_filter());
-  const FilterUse use{{result.dtype(), cells_shape}, call.optional(3), conv.overflow};
-  place(filter.apply(kernel_window(cells_shape.front(), windows), call[0], use), result, cells);
+  const Tensor weights = viewed(call[1], part_shape, part);
+  const FilterUse use{{result.dtype(), cells_shape}, conv.overflow, call.reference};
+  place(filtered(kernel_window(cells_shape.front(), windows), operands_of(call, weights, conv.groups), use), result,
+        cells);
 }
 
 }  // namespace
 
 Tensor evaluate(const prim::Conv& conv, const Call& call) {
   const Tensor& x = call[0];
-  const Dims kernel = spatial_axes(*call.operands[1]->type.shape);
+  const Dims kernel = spatial_axes(call[1].shape());
   const kernels::Window window =
       kernel_window(x.shape().front(), window_geometry(conv.window, spatial_axes(x.shape()), kernel));
-  const FilterUse use{call.type(), call.optional(3), conv.overflow, call.bounds};
-  if (call.filter) return call.filter->apply(window, x, use);
-  return Filter({call[1], call.optional(2), call.optional(4), conv.groups}, call.needs_plain_filter())
-      .apply(window, x, use);
+  return filtered(window, operands_of(call, call[1], conv.groups), {call.type(), conv.overflow, call.reference});
 }
 
 Tensor evaluate(const prim::ConvTranspose& conv, const Call& call) {

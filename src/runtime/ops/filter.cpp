@@ -3,10 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "kernels/convolution.h"
-#include "kernels/depthwise.h"
 #include "kernels/plain_convolution.h"
-#include "kernels/simd.h"
 #include "runtime/ops/arrange.h"
 #include "runtime/ops/convert.h"
 #include "runtime/ops/integer_type.h"
@@ -14,19 +11,91 @@
 namespace tl::runtime {
 namespace {
 
-using kernels::Int16Pair;
-
 constexpr double largest_int16 = 32767;
 constexpr double largest_int32 = 2147483647;
-// Up to here, float32 counts without gaps.
-constexpr double largest_exact_float = 0x1p24;
 
-struct Centered {
-  Tensor tensor;
-  double largest = 0;  // The largest magnitude, even where the tensor's type does not hold it.
-};
+std::size_t outputs_of(const Tensor& weights) { return static_cast<std::size_t>(weights.shape().front()); }
 
-// x less its zero point, which has one element or one for each position along the first axis.
+Tensor produced(const kernels::Producer& producer, const Tensor& x, DType lanes, const TensorType& result) {
+  Tensor sums(lanes, *result.shape);
+  Bytes scratch(producer.needs().scratch_bytes);
+  kernels::Results results(sums.bytes().data());
+  const std::byte* const operand = x.bytes().data();
+  producer.run({&operand, 1}, scratch.data(), results);
+  return converted(std::move(sums), {result.dtype});
+}
+
+std::optional<Tensor> on_floats(const kernels::Image& image, const FilterOperands& operands, const TensorType& result) {
+  const InType weights(operands.weights, DType::float32);
+  if (!are_moderate(weights.elements<float>())) return std::nullopt;
+  const Tensor bias = bias_for(operands.bias, outputs_of(operands.weights), DType::float32);
+  const kernels::Filter<float> filter{weights.elements<float>(), bias.elements<float>(),
+                                      static_cast<std::size_t>(operands.groups)};
+  return produced(*convolution(image, filter), InType(operands.x, DType::float32).tensor(), DType::float32, result);
+}
+
+double largest_sum(const Tensor& weights, const Tensor* bias, double largest_input) {
+  const std::span<const std::int16_t> values = weights.elements<std::int16_t>();
+  const std::size_t depth = values.size() / outputs_of(weights);
+  double largest = 0;
+  for (std::size_t output = 0; output < outputs_of(weights); ++output) {
+    Integer sum = 0;
+    for (const std::int16_t value : values.subspan(output * depth, depth)) sum += std::abs(value);
+    const double offset = bias ? std::abs(bias->real_at(output % bias->size())) : 0;
+    largest = std::max(largest, static_cast<double>(sum) * largest_input + offset);
+  }
+  return largest;
+}
+
+// Only the input tells whether an int32 sum is safe.
+std::optional<Tensor> on_integers(kernels::Image image, const FilterOperands& operands, const TensorType& result) {
+  const Centered weights = centered(operands.weights, operands.weight_zero_point, DType::int16);
+  const Centered input = centered(operands.x, operands.zero_point, DType::int16);
+  if (lowest_of(result.dtype) == 0 || std::max(weights.largest, input.largest) > largest_int16) return std::nullopt;
+  const double largest = largest_sum(weights.tensor, operands.bias, input.largest);
+  if (largest > std::min(largest_int32, static_cast<double>(highest_of(result.dtype)))) return std::nullopt;
+  const auto groups = static_cast<std::size_t>(operands.groups);
+  const bool uses_floats = is_depthwise(weights.tensor, groups) && largest < exact_floats;
+  image.storage = kernels::Storage::int16;
+  return produced(*integer_convolution(image, weights.tensor, operands.bias, groups, uses_floats), input.tensor,
+                  uses_floats ? DType::float32 : DType::int32, result);
+}
+
+template <class Number>
+Tensor filtered_plainly(const kernels::Image& image, const FilterOperands& operands, const FilterUse& use) {
+  constexpr bool has_reals = std::is_same_v<Number, double>;
+  constexpr DType wide = wide_type<Number>;
+  const DType dtype = use.result.dtype;
+  const std::size_t outputs = outputs_of(operands.weights);
+  const auto widened = [&](const Tensor& values, const Tensor* zero_point) {
+    return has_reals ? converted(values, {wide}) : centered(values, zero_point, wide).tensor;
+  };
+  kernels::Bounds<Number> range;
+  if (!has_reals) range = {static_cast<Number>(lowest_of(dtype)), static_cast<Number>(highest_of(dtype))};
+
+  Tensor sums(wide, *use.result.shape);
+  const std::span<Number> elements = sums.elements<Number>();
+  if (operands.weights.size() > 0) {
+    const Tensor input = widened(operands.x, operands.zero_point);
+    const Tensor weights = widened(operands.weights, operands.weight_zero_point);
+    const bool fits =
+        kernels::convolve_plainly(image.window, {image.channels, outputs, static_cast<std::size_t>(operands.groups)},
+                                  input.elements<Number>(), weights.elements<Number>(), range, elements);
+    if (!fits && use.overflow == prim::Overflow::unpredictable) fail_unpredictable("a sum overflows ", name_of(dtype));
+  }
+  const Tensor bias = bias_for(operands.bias, outputs, wide);
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    if constexpr (has_reals) {
+      elements[i] += bias.elements<Number>()[i % outputs];
+    } else {
+      elements[i] = wrapping_add(elements[i], bias.elements<Number>()[i % outputs]);
+    }
+  }
+  return converted(std::move(sums), {.to = dtype, .overflow = has_reals ? prim::Overflow::wrap : use.overflow});
+}
+
+}  // namespace
+
 Centered centered(const Tensor& x, const Tensor* zero_point, DType dtype) {
   Tensor zero = zero_point ? *zero_point : Tensor(DType::int8, {});
   Shape shape(x.shape().size(), 1);
@@ -46,166 +115,42 @@ Centered centered(const Tensor& x, const Tensor* zero_point, DType dtype) {
   return {std::move(tensor), std::max(-static_cast<double>(low), static_cast<double>(high))};
 }
 
-// Gives each run of channels of an int16 tensor an even length, so that it is made of pairs.
-Tensor evened(Tensor values, std::size_t run) {
-  if (run % 2 == 0) return values;
-  const auto length = static_cast<Integer>(run);
-  values.reshape({static_cast<Integer>(values.size() / run), length});
-  Tensor padded(DType::int16, {values.shape().front(), length + 1});
-  place(values, padded, {{length + 1, 1}});
-  return padded;
+Tensor bias_for(const Tensor* bias, std::size_t outputs, DType dtype) {
+  Tensor values = bias ? converted(*bias, {dtype}) : Tensor(dtype, {});
+  values.reshape({static_cast<Integer>(values.size())});
+  return broadcast_to(values, {static_cast<Integer>(outputs)});
 }
 
-std::span<const Int16Pair> pairs_in(const Tensor& evened) {
-  return {reinterpret_cast<const Int16Pair*>(evened.bytes().data()), evened.size() / 2};
+bool are_moderate(std::span<const float> weights) {
+  return std::ranges::all_of(weights, [](float weight) { return std::abs(weight) < 0x1p100F; });
 }
 
-template <class Element>
-kernels::MatrixView<Element> columns_of(std::span<const Element> weights, std::size_t outputs) {
-  const std::size_t depth = weights.size() / outputs;
-  return {weights.data(), depth, outputs, 1, depth};
+bool is_depthwise(const Tensor& weights, std::size_t groups) {
+  return groups > 1 && groups == outputs_of(weights) && weights.shape().back() == 1;
 }
 
-bool is_pointwise(const kernels::Window& window) {
-  return std::ranges::all_of(window.axes, [](const kernels::WindowAxis& axis) {
-    return axis.kernel == 1 && axis.stride == 1 && axis.pad_before == 0 && axis.input == axis.output;
-  });
-}
-
-template <class Element>
-void apply_packed(const kernels::Window& window, std::span<const Element> x,
-                  const kernels::PackedMatrix<Element>& packed, kernels::Bounds<kernels::SumOf<Element>> bounds,
-                  Tensor& sums) {
-  const auto output = sums.elements<kernels::SumOf<Element>>();
-  if (packed.groups() == 1 && is_pointwise(window)) {
-    kernels::multiply(window.output_pixels(), x, packed, bounds, output);
-  } else {
-    kernels::convolve(window, x, packed, bounds, output);
+std::unique_ptr<kernels::Producer> integer_convolution(const kernels::Image& image, const Tensor& weights,
+                                                       const Tensor* bias, std::size_t groups, bool uses_floats) {
+  const Tensor offsets = bias_for(bias, outputs_of(weights), uses_floats ? DType::float32 : DType::int32);
+  if (uses_floats) {
+    return convolution(image, kernels::Filter<float>{InType(weights, DType::float32).elements<float>(),
+                                                     offsets.elements<float>(), groups});
   }
+  return convolution(
+      image, kernels::Filter<std::int16_t>{weights.elements<std::int16_t>(), offsets.elements<std::int32_t>(), groups});
 }
 
-}  // namespace
-
-Filter::Filter(const FilterOperands& operands, bool plain_only)
-    : is_real_(is_real(operands.weights.dtype())),
-      outputs_(static_cast<std::size_t>(operands.weights.shape().front())),
-      groups_(static_cast<std::size_t>(operands.groups)),
-      group_inputs_(static_cast<std::size_t>(operands.weights.shape().back())) {
-  const Tensor& weights = operands.weights;
-  const DType wide = is_real_ ? DType::float64 : DType::int64;
-  // Adding -0 changes no number, not even -0.
-  Tensor bias = operands.bias ? converted(*operands.bias, {wide}) : Tensor::of_reals(wide, {}, {-0.0});
-  bias.reshape({static_cast<Integer>(bias.size())});
-  bias_ = broadcast_to(bias, {weights.shape().front()});
-
-  const bool is_tuned = !plain_only && weights.size() > 0 && weights.dtype() != DType::float64;
-  if (is_tuned && is_real_) prepare_floats(weights);
-  if (method_ != Method::plain) return;
-  weights_ = weights;
-  zero_point_ = operands.zero_point ? *operands.zero_point : Tensor(DType::int8, {});
-  if (is_tuned && !is_real_) prepare_integers();
-}
-
-void Filter::prepare_floats(const Tensor& weights) {
-  const InType floats(weights, DType::float32);
-  const auto view = columns_of(floats.elements<float>(), outputs_);
-  if (group_inputs_ == 1 && groups_ == outputs_ && groups_ > 1) {
-    method_ = Method::depthwise;
-    const auto taps = static_cast<Integer>(view.depth);
-    depthwise_ = viewed(floats.tensor(), {taps, weights.shape().front()}, {{1, taps}});
-  } else {
-    // The tuned kernel multiplies the padding too, and zero times infinity is NaN.
-    const auto is_finite = [](float weight) { return std::isfinite(weight); };
-    if (weights.shape().size() > 2 && !std::ranges::all_of(floats.elements<float>(), is_finite)) return;
-    method_ = Method::floats;
-    floats_ = {view, InType(bias_, DType::float32).elements<float>(), groups_};
+Tensor filtered(const kernels::Window& window, const FilterOperands& operands, const FilterUse& use) {
+  const kernels::Image image{window, static_cast<std::size_t>(operands.weights.shape().back() * operands.groups)};
+  const bool has_reals = is_real(operands.weights.dtype());
+  const bool is_double = operands.weights.dtype() == DType::float64 || use.result.dtype == DType::float64;
+  if (!use.is_plain && !is_double && operands.weights.size() > 0 && operands.x.size() > 0 &&
+      kernels::Band::serves(image)) {
+    std::optional<Tensor> result =
+        has_reals ? on_floats(image, operands, use.result) : on_integers(image, operands, use.result);
+    if (result) return std::move(*result);
   }
-}
-
-void Filter::prepare_integers() {
-  Centered weights = centered(weights_, &zero_point_, DType::int16);
-  if (weights.largest > largest_int16) return;
-  const std::span<const std::int16_t> values = weights.tensor.elements<std::int16_t>();
-  const std::size_t depth = values.size() / outputs_;
-  for (std::size_t output = 0; output < outputs_; ++output) {
-    Integer sum = 0;
-    for (const std::int16_t value : values.subspan(output * depth, depth)) sum += std::abs(value);
-    largest_weight_sum_ = std::max(largest_weight_sum_, static_cast<double>(sum));
-    largest_bias_ = std::max(largest_bias_, std::abs(bias_.real_at(output)));
-  }
-  // Channels that do not mix have no pairs to offer, so small integers go through the float kernel, exactly.
-  if (group_inputs_ == 1 && groups_ == outputs_ && groups_ > 1) return prepare_floats(weights.tensor);
-  method_ = Method::pairs;
-  const Tensor padded = evened(std::move(weights.tensor), group_inputs_);
-  pairs_ = {columns_of(pairs_in(padded), outputs_), InType(bias_, DType::int32).elements<std::int32_t>(), groups_};
-}
-
-std::uint64_t Filter::byte_size() const {
-  return std::uint64_t{floats_.byte_size()} + pairs_.byte_size() + depthwise_.bytes().size() + weights_.bytes().size();
-}
-
-Tensor Filter::apply(const kernels::Window& window, const Tensor& x, const FilterUse& use) const {
-  if (!is_real_) return apply_to_integers(window, x, use);
-  if (method_ == Method::plain) return apply_plainly<double>(window, x, use);
-  return converted(apply_to_floats(window, x, use), {use.result.dtype});
-}
-
-Tensor Filter::apply_to_floats(const kernels::Window& window, const Tensor& x, const FilterUse& use) const {
-  const InType input(x, DType::float32);
-  Tensor sums(DType::float32, *use.result.shape);
-  if (method_ == Method::depthwise) {
-    kernels::convolve_depthwise(window, input.elements<float>(), depthwise_.elements<float>(),
-                                InType(bias_, DType::float32).elements<float>(), use.bounds, sums.elements<float>());
-  } else {
-    apply_packed(window, input.elements<float>(), floats_, use.bounds, sums);
-  }
-  return sums;
-}
-
-Tensor Filter::apply_to_integers(const kernels::Window& window, const Tensor& x, const FilterUse& use) const {
-  const DType dtype = use.result.dtype;
-  if (method_ == Method::plain || lowest_of(dtype) == 0) return apply_plainly<Integer>(window, x, use);
-  const bool is_depthwise = method_ == Method::depthwise;
-  Centered input = centered(x, use.input_zero_point, is_depthwise ? DType::float32 : DType::int16);
-  const double safe_sum =
-      std::min(is_depthwise ? largest_exact_float : largest_int32, static_cast<double>(highest_of(dtype)));
-  if (input.largest > largest_int16 || input.largest * largest_weight_sum_ + largest_bias_ > safe_sum) {
-    return apply_plainly<Integer>(window, x, use);
-  }
-  if (is_depthwise) return converted(apply_to_floats(window, input.tensor, use), {dtype});
-  Tensor sums(DType::int32, *use.result.shape);
-  apply_packed(window, pairs_in(evened(std::move(input.tensor), group_inputs_)), pairs_, {}, sums);
-  return converted(std::move(sums), {dtype});
-}
-
-template <class Number>
-Tensor Filter::apply_plainly(const kernels::Window& window, const Tensor& x, const FilterUse& use) const {
-  constexpr DType wide = wide_type<Number>;
-  const DType dtype = use.result.dtype;
-  const auto widened = [&](const Tensor& values, const Tensor* zero_point) {
-    return is_real_ ? converted(values, {wide}) : centered(values, zero_point, wide).tensor;
-  };
-  kernels::Bounds<Number> range;
-  if (!is_real_) range = {static_cast<Number>(lowest_of(dtype)), static_cast<Number>(highest_of(dtype))};
-
-  Tensor sums(wide, *use.result.shape);
-  const std::span<Number> elements = sums.elements<Number>();
-  if (weights_.size() > 0) {
-    const Tensor input = widened(x, use.input_zero_point);
-    const Tensor weights = widened(weights_, &zero_point_);
-    const bool fits = kernels::convolve_plainly(window, {group_inputs_ * groups_, outputs_, groups_},
-                                                input.elements<Number>(), weights.elements<Number>(), range, elements);
-    if (!fits && use.overflow == prim::Overflow::unpredictable) fail_unpredictable("a sum overflows ", name_of(dtype));
-  }
-  const std::span<const Number> bias = bias_.elements<Number>();
-  for (std::size_t i = 0; i < elements.size(); ++i) {
-    if constexpr (std::is_same_v<Number, double>) {
-      elements[i] = kernels::clamped<double>(elements[i] + bias[i % outputs_], use.bounds.low, use.bounds.high);
-    } else {
-      elements[i] = wrapping_add(elements[i], bias[i % outputs_]);
-    }
-  }
-  return converted(std::move(sums), {.to = dtype, .overflow = is_real_ ? prim::Overflow::wrap : use.overflow});
+  return has_reals ? filtered_plainly<double>(image, operands, use) : filtered_plainly<Integer>(image, operands, use);
 }
 
 }  // namespace tl::runtime

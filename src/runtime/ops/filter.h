@@ -1,65 +1,53 @@
-// The weights of a convolution or matrix product, in the form that the best kernel for their type reads.
+// Convolutions and matrix products of every type, on the best kernel that their operands allow.
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "core/tensor.h"
-#include "kernels/bounds.h"
-#include "kernels/packing.h"
-#include "kernels/window.h"
+#include "kernels/convolution.h"
 #include "program/primitives/common.h"
 
 namespace tl::runtime {
 
+// Up to here, float32 counts without gaps.
+inline constexpr double exact_floats = 0x1p24;
+
 // As prim::Conv has them. A matrix is a filter with no spatial axis.
 struct FilterOperands {
+  const Tensor& x;
   const Tensor& weights;
   const Tensor* bias = nullptr;
   const Tensor* zero_point = nullptr;
+  const Tensor* weight_zero_point = nullptr;
   std::int64_t groups = 1;
 };
 
 struct FilterUse {
   TensorType result;  // Any shape with the right number of elements.
-  const Tensor* input_zero_point = nullptr;
   prim::Overflow overflow = prim::Overflow::wrap;
-  kernels::Bounds<float> bounds;  // For reals only.
+  bool is_plain = false;
 };
 
-class Filter {
- public:
-  Filter(const FilterOperands& operands, bool plain_only);
+// It packs the weights each time. A plan does that once, for the steps whose shapes and weights it knows.
+Tensor filtered(const kernels::Window& window, const FilterOperands& operands, const FilterUse& use);
 
-  Tensor apply(const kernels::Window& window, const Tensor& x, const FilterUse& use) const;
-  std::uint64_t byte_size() const;
-
- private:
-  enum class Method : std::uint8_t { plain, floats, depthwise, pairs };
-
-  void prepare_floats(const Tensor& weights);
-  void prepare_integers();
-  Tensor apply_to_floats(const kernels::Window& window, const Tensor& x, const FilterUse& use) const;
-  Tensor apply_to_integers(const kernels::Window& window, const Tensor& x, const FilterUse& use) const;
-  template <class Number>
-  Tensor apply_plainly(const kernels::Window& window, const Tensor& x, const FilterUse& use) const;
-
-  Method method_ = Method::plain;
-  bool is_real_;
-  std::size_t outputs_;
-  std::size_t groups_;
-  std::size_t group_inputs_;
-  Tensor bias_;  // One float64 or int64 for each output.
-
-  // Integers keep these beside their packed form, because only the input tells whether an int32 sum is safe.
-  Tensor weights_;
-  Tensor zero_point_;
-  double largest_weight_sum_ = 0;
-  double largest_bias_ = 0;
-
-  kernels::PackedMatrix<float> floats_;
-  kernels::PackedMatrix<kernels::Int16Pair> pairs_;
-  Tensor depthwise_;
+struct Centered {
+  Tensor tensor;
+  double largest = 0;  // The largest magnitude, even where the tensor's type does not hold it.
 };
+
+// x less its zero point, which has one element or one for each position along the first axis.
+Centered centered(const Tensor& x, const Tensor* zero_point, DType dtype);
+// One for each output. Without a bias it is 0.
+Tensor bias_for(const Tensor* bias, std::size_t outputs, DType dtype);
+// Whether the weights are finite, and stay so when they are scaled or added up.
+bool are_moderate(std::span<const float> weights);
+bool is_depthwise(const Tensor& weights, std::size_t groups);
+
+// The weights are centered int16. Channels that do not mix have no pairs to offer, so a depthwise convolution whose
+// sums are exact in floats should use those; its results then are floats.
+std::unique_ptr<kernels::Producer> integer_convolution(const kernels::Image& image, const Tensor& weights,
+                                                       const Tensor* bias, std::size_t groups, bool uses_floats);
 
 }  // namespace tl::runtime

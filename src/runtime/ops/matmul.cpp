@@ -1,3 +1,5 @@
+#include "runtime/ops/matmul.h"
+
 #include <numeric>
 
 #include "runtime/ops/arrange.h"
@@ -17,15 +19,11 @@ Tensor matrix_at(const Tensor& x, std::int64_t index, bool transposes) {
                     : viewed(x, {rows, columns}, {{columns, 1}, first});
 }
 
-// The same right matrix serves every row of the left operand.
-Tensor multiply_all_rows(const prim::MatMul& matmul, const Call& call, const Filter& filter) {
-  const kernels::Window rows{.batch = element_count(call.shape()) / call.shape().back()};
-  const FilterUse use{call.type(), call.optional(2), matmul.overflow, call.bounds};
-  if (!matmul.transpose_a) return filter.apply(rows, call[0], use);
-  prim::Integers order(call[0].shape().size());
+Tensor with_matrices_transposed(const Tensor& x) {
+  prim::Integers order(x.shape().size());
   std::iota(order.begin(), order.end(), 0);
   std::swap(order[order.size() - 2], order.back());
-  return filter.apply(rows, transposed(call[0], order), use);
+  return transposed(x, order);
 }
 
 }  // namespace
@@ -36,27 +34,39 @@ Tensor right_matrix(const prim::MatMul& matmul, const Tensor& right, std::int64_
   return matrix_at(right, index, !matmul.transpose_b);
 }
 
-Tensor evaluate(const prim::MatMul& matmul, const Call& call) {
-  if (call.filter) return multiply_all_rows(matmul, call, *call.filter);
-  const auto filter_at = [&](std::int64_t index) {
-    return Filter({.weights = right_matrix(matmul, call[1], index), .zero_point = call.optional(3)},
-                  call.needs_plain_filter());
-  };
-  if (matrix_count(call[1].shape()) == 1) return multiply_all_rows(matmul, call, filter_at(0));
+std::vector<kernels::MatrixPair> matrix_pairs(Dims left, Dims right, Dims result) {
+  const Dims batch = batch_axes(result);
+  kernels::RowWalk walk(batch, {kernels::broadcast_strides(batch_axes(left), batch.size()),
+                                kernels::broadcast_strides(batch_axes(right), batch.size())});
+  std::vector<kernels::MatrixPair> pairs;
+  while (walk.next()) {
+    for (std::size_t i = 0; i < walk.length(); ++i) {
+      pairs.push_back({walk.offset(0) + i * walk.step(0), walk.offset(1) + i * walk.step(1)});
+    }
+  }
+  return pairs;
+}
 
-  const Dims batch = batch_axes(call.shape());
-  const std::int64_t rows = call.shape()[batch.size()];
+Tensor evaluate(const prim::MatMul& matmul, const Call& call) {
   const std::int64_t columns = call.shape().back();
-  const FilterUse use{{call.type().dtype, Shape{rows, columns}}, call.optional(2), matmul.overflow};
+  const auto product = [&](const Tensor& left, std::size_t right, const Shape& shape) {
+    const Tensor weights = right_matrix(matmul, call[1], static_cast<std::int64_t>(right));
+    return filtered({.batch = element_count(shape) / columns},
+                    {left, weights, nullptr, call.optional(2), call.optional(3)},
+                    {{call.type().dtype, shape}, matmul.overflow, call.reference});
+  };
+  // The same right matrix serves every row of the left operand.
+  if (matrix_count(call[1].shape()) == 1) {
+    if (matmul.transpose_a) return product(with_matrices_transposed(call[0]), 0, call.shape());
+    return product(call[0], 0, call.shape());
+  }
+  const Shape shape{call.shape().rbegin()[1], columns};
   Tensor result = zeros(call.type());
   kernels::View target{{columns, 1}};
-  kernels::RowWalk walk(batch, {kernels::broadcast_strides(batch_axes(call[0].shape()), batch.size()),
-                                kernels::broadcast_strides(batch_axes(call[1].shape()), batch.size())});
-  while (walk.next()) {
-    for (std::int64_t i = 0; std::cmp_less(i, walk.length()); ++i, target.first += rows * columns) {
-      const Tensor left = matrix_at(call[0], walk.offset(0) + i * walk.step(0), matmul.transpose_a);
-      place(filter_at(walk.offset(1) + i * walk.step(1)).apply({.batch = rows}, left, use), result, target);
-    }
+  for (const auto [left, right] : matrix_pairs(call[0].shape(), call[1].shape(), call.shape())) {
+    place(product(matrix_at(call[0], static_cast<std::int64_t>(left), matmul.transpose_a), right, shape), result,
+          target);
+    target.first += element_count(shape);
   }
   return result;
 }

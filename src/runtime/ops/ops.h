@@ -1,18 +1,17 @@
-// The pure primitives. The shape rules have passed their operands, and at least one result has elements.
+// The pure primitives, for any type and shape. The shape rules have passed their operands, and at least one result has
+// elements.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "kernels/elementwise.h"
 #include "program/primitive.h"
 #include "runtime/memory.h"
 #include "runtime/ops/elements.h"
 
 namespace tl::runtime {
 
-class Filter;
 using Tensors = std::vector<Tensor>;
 
 // A list in braces would copy them.
@@ -26,9 +25,7 @@ Tensors tensors_of(Each... each) {
 struct Call {
   std::span<const Held> operands;
   std::span<const TensorType> results;
-  kernels::Bounds<float> bounds;  // A fused clamp.
-  const Filter* filter;           // If set, it stands for the weights, their zero point and the bias.
-  bool reference;                 // Plain kernels only.
+  bool reference;  // Plain kernels only.
 
   const Tensor& operator[](std::size_t index) const { return operands[index]->tensor; }
   const Tensor* optional(std::size_t index) const {
@@ -36,21 +33,15 @@ struct Call {
   }
   const TensorType& type() const { return results[0]; }
   const Shape& shape() const { return *results[0].shape; }
-  bool needs_plain_filter() const { return reference || type().dtype == DType::float64; }
-  // Whether the tuned float32 kernels serve the first operand.
-  bool is_tuned() const { return !reference && operands[0]->type.dtype == DType::float32; }
 };
 
 // unary.cpp
 Tensor evaluate(const prim::Unary& unary, const Call& call);
 Tensor evaluate(const prim::Clamp& clamp, const Call& call);
-// The bounds of a primitive that does to float32 what kernels::clamp_each does.
-std::optional<kernels::Bounds<float>> clamp_bounds(const Primitive& primitive);
 
 // binary.cpp
 Tensor evaluate(const prim::Binary& binary, const Call& call);
 Tensor evaluate(const prim::Select& select, const Call& call);
-std::optional<kernels::Arithmetic> tuned_arithmetic(const prim::Binary& binary);
 
 // convert.cpp
 Tensor evaluate(const prim::Convert& convert, const Call& call);
@@ -65,9 +56,6 @@ Tensor evaluate(const prim::ConvTranspose& conv, const Call& call);
 
 // matmul.cpp
 Tensor evaluate(const prim::MatMul& matmul, const Call& call);
-std::int64_t matrix_count(Dims shape);
-// One matrix of the right operand as a filter: [N, K].
-Tensor right_matrix(const prim::MatMul& matmul, const Tensor& right, std::int64_t index);
 
 // pool.cpp
 Tensors evaluate(const prim::Pool& pool, const Call& call);
@@ -79,15 +67,10 @@ Tensor evaluate(const prim::RationalResize& resize, const Call& call);
 // fourier.cpp
 Tensors evaluate(const prim::Fourier& fourier, const Call& call);
 
-// movement.cpp
+// movement.cpp; what copies.h lists is not here.
 Tensor evaluate(const prim::ShapeOf& shape_of, const Call& call);
 Tensor evaluate(const prim::Reshape& reshape, const Call& call);
-Tensor evaluate(const prim::Transpose& transpose, const Call& call);
-Tensor evaluate(const prim::Slice& slice, const Call& call);
-Tensor evaluate(const prim::Concat& concat, const Call& call);
 Tensor evaluate(const prim::Pad& pad, const Call& call);
-Tensor evaluate(const prim::Broadcast& broadcast, const Call& call);
-Tensor evaluate(const prim::Tile& tile, const Call& call);
 Tensor evaluate(const prim::Range& range, const Call& call);
 
 // indexing.cpp

@@ -1,4 +1,5 @@
-#include "kernels/pooling.h"
+#include "runtime/ops/pool.h"
+
 #include "runtime/ops/arrange.h"
 #include "runtime/ops/convert.h"
 #include "runtime/ops/integer_type.h"
@@ -10,30 +11,6 @@ namespace tl::runtime {
 namespace {
 
 using kernels::WindowCursor;
-
-// What the average of each output pixel divides by, as [spatial..., 1].
-Tensor divisors(prim::PoolDivisor divisor, const std::vector<WindowAxis>& geometry) {
-  std::vector<double> counts{1};
-  Shape shape;
-  for (const WindowAxis& axis : geometry) {
-    const kernels::WindowAxis window = kernel_window(1, {axis}).axes.back();
-    const bool counts_pads = divisor == prim::PoolDivisor::padded;
-    std::vector<double> longer;
-    for (const double earlier : counts) {
-      for (std::int64_t position = 0; position < axis.output; ++position) {
-        const std::int64_t taps = window.taps_before(position, axis.input + (counts_pads ? axis.pad_after : 0)) -
-                                  window.taps_before(position, counts_pads ? -axis.pad_before : 0);
-        // Where no cell counts the sum is 0, and so is the average.
-        const std::int64_t count = divisor == prim::PoolDivisor::kernel ? axis.kernel : std::max<std::int64_t>(taps, 1);
-        longer.push_back(earlier * static_cast<double>(count));
-      }
-    }
-    counts = std::move(longer);
-    shape.push_back(axis.output);
-  }
-  shape.push_back(1);
-  return Tensor::of_reals(DType::float64, shape, counts);
-}
 
 template <class Number, class Add>
 Tensor plain_sums(const kernels::Window& window, const Tensor& x, const Shape& shape, const Add& add) {
@@ -57,10 +34,7 @@ Tensor plain_sums(const kernels::Window& window, const Tensor& x, const Shape& s
 Tensor sums_of(const kernels::Window& window, const Call& call) {
   const Tensor& x = call[0];
   if (!is_real(x.dtype())) return plain_sums<Integer>(window, x, call.shape(), wrapping_add);
-  if (!call.is_tuned()) return plain_sums<double>(window, x, call.shape(), std::plus());
-  Tensor sums = zeros(call.type());
-  kernels::pool_sums(window, static_cast<std::size_t>(x.shape().back()), x.elements<float>(), sums.elements<float>());
-  return sums;
+  return plain_sums<double>(window, x, call.shape(), std::plus());
 }
 
 Tensors plain_maxima(const prim::Pool& pool, const kernels::Window& window, const Call& call) {
@@ -91,25 +65,36 @@ Tensors plain_maxima(const prim::Pool& pool, const kernels::Window& window, cons
   return pool.with_indices ? tensors_of(std::move(maxima), std::move(indices)) : tensors_of(std::move(maxima));
 }
 
-Tensors maxima_of(const prim::Pool& pool, const kernels::Window& window, const Call& call) {
-  const Tensor& x = call[0];
-  const bool fits_float = x.dtype() == DType::float32 || bits_of(x.dtype()) <= 16;
-  const bool ignores_nan = is_real(x.dtype()) && pool.nan == prim::NanMode::ignore;
-  if (call.reference || pool.with_indices || ignores_nan || !fits_float) return plain_maxima(pool, window, call);
-  Tensor maxima(DType::float32, call.shape());
-  // An integer type makes its own lowest value of minus infinity.
-  kernels::pool_maxima(window, static_cast<std::size_t>(x.shape().back()), InType(x, DType::float32).elements<float>(),
-                       kernels::Bounds<float>().low, maxima.elements<float>());
-  return tensors_of(converted(std::move(maxima), {x.dtype()}));
-}
-
 }  // namespace
+
+Tensor divisors(prim::PoolDivisor divisor, const std::vector<WindowAxis>& geometry) {
+  std::vector<double> counts{1};
+  Shape shape;
+  for (const WindowAxis& axis : geometry) {
+    const kernels::WindowAxis window = kernel_window(1, {axis}).axes.back();
+    const bool counts_pads = divisor == prim::PoolDivisor::padded;
+    std::vector<double> longer;
+    for (const double earlier : counts) {
+      for (std::int64_t position = 0; position < axis.output; ++position) {
+        const std::int64_t taps = window.taps_before(position, axis.input + (counts_pads ? axis.pad_after : 0)) -
+                                  window.taps_before(position, counts_pads ? -axis.pad_before : 0);
+        // Where no cell counts the sum is 0, and so is the average.
+        const std::int64_t count = divisor == prim::PoolDivisor::kernel ? axis.kernel : std::max<std::int64_t>(taps, 1);
+        longer.push_back(earlier * static_cast<double>(count));
+      }
+    }
+    counts = std::move(longer);
+    shape.push_back(axis.output);
+  }
+  shape.push_back(1);
+  return Tensor::of_reals(DType::float64, shape, counts);
+}
 
 Tensors evaluate(const prim::Pool& pool, const Call& call) {
   const Shape& shape = call[0].shape();
   const std::vector<WindowAxis> geometry = window_geometry(pool.window, spatial_axes(shape), pool.kernel);
   const kernels::Window window = kernel_window(shape.front(), geometry);
-  if (pool.op == prim::PoolOp::max) return maxima_of(pool, window, call);
+  if (pool.op == prim::PoolOp::max) return plain_maxima(pool, window, call);
   Tensor sums = sums_of(window, call);
   if (pool.op == prim::PoolOp::sum) return tensors_of(converted(std::move(sums), {call.type().dtype}));
   return tensors_of(map_elements<double>(call.type(), std::divides<double>(), sums, divisors(pool.divisor, geometry)));

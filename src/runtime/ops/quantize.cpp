@@ -1,3 +1,5 @@
+#include "runtime/ops/quantize.h"
+
 #include <cmath>
 #include <limits>
 
@@ -22,6 +24,16 @@ Integer rounding_shift_right(Integer value, Integer shift) {
   return (value >> shift) + Integer{(value & mask) > threshold};
 }
 
+// In the operands' own precision, because that decides on which side of a tie an element falls.
+template <class Real>
+Real fake_quantized(Real steps, Real x, Real in_low, Real in_high, Real out_low, Real out_high) {
+  if (x <= std::min(in_low, in_high)) return out_low;
+  if (x > std::max(in_low, in_high)) return out_high;
+  return std::nearbyint((x - in_low) / (in_high - in_low) * steps) / steps * (out_high - out_low) + out_low;
+}
+
+}  // namespace
+
 Integer rescaled(prim::RescaleRounding rounding, const IntegerType& int32, Integer x, Integer multiplier,
                  Integer shift) {
   const bool is_high_multiply = rounding == prim::RescaleRounding::high_multiply;
@@ -34,16 +46,6 @@ Integer rescaled(prim::RescaleRounding rounding, const IntegerType& int32, Integ
   if (rounding == prim::RescaleRounding::twice && shift > 31) half += x >= 0 ? one << 30 : -(one << 30);
   return int32.fit(wrapping_add(wrapping_multiply(x, multiplier), half) >> shift);
 }
-
-// In the operands' own precision, because that decides on which side of a tie an element falls.
-template <class Real>
-Real fake_quantized(Real steps, Real x, Real in_low, Real in_high, Real out_low, Real out_high) {
-  if (x <= std::min(in_low, in_high)) return out_low;
-  if (x > std::max(in_low, in_high)) return out_high;
-  return std::nearbyint((x - in_low) / (in_high - in_low) * steps) / steps * (out_high - out_low) + out_low;
-}
-
-}  // namespace
 
 Tensor evaluate(const prim::Rescale& rescale, const Call& call) {
   const IntegerType int32(DType::int32, rescale.overflow);

@@ -10,7 +10,7 @@
 namespace tl::runtime {
 namespace {
 
-using Op = prim::ReduceOp;
+using prim::ReduceOp;
 
 // change(row) works on a copy of each row, and returns the part of it that is that row's result.
 template <class Number, class Change>
@@ -24,17 +24,18 @@ void map_rows(const Rows& rows, Tensor& result, const Change& change) {
   }
 }
 
-double real_total(Op op, std::span<const double> row) {
-  if (op == Op::product) return std::accumulate(row.begin(), row.end(), 1.0, std::multiplies());
+double real_total(ReduceOp op, std::span<const double> row) {
+  if (op == ReduceOp::product) return std::accumulate(row.begin(), row.end(), 1.0, std::multiplies());
   // From -0, so that a sum of negative zeros keeps its sign.
   const double sum = std::accumulate(row.begin(), row.end(), row.empty() ? 0.0 : -0.0);
-  return op == Op::mean ? sum / static_cast<double>(row.size()) : sum;
+  return op == ReduceOp::mean ? sum / static_cast<double>(row.size()) : sum;
 }
 
-Integer integer_total(Op op, const IntegerType& type, std::span<const Integer> row) {
-  Integer total = op == Op::product ? 1 : 0;
-  for (const Integer value : row) total = op == Op::product ? type.multiply(total, value) : type.add(total, value);
-  return op == Op::mean && !row.empty() ? type.divide(total, std::ssize(row)) : total;
+Integer integer_total(ReduceOp op, const IntegerType& type, std::span<const Integer> row) {
+  Integer total = op == ReduceOp::product ? 1 : 0;
+  for (const Integer value : row)
+    total = op == ReduceOp::product ? type.multiply(total, value) : type.add(total, value);
+  return op == ReduceOp::mean && !row.empty() ? type.divide(total, std::ssize(row)) : total;
 }
 
 // The index in each row of its best element. The rows are not empty.
@@ -78,14 +79,14 @@ std::span<Number> accumulated(const prim::CumulativeSum& sum, std::span<Number> 
 
 Tensor evaluate(const prim::Reduce& reduce, const Call& call) {
   const Rows rows(call[0], reduce.axes);
-  if (reduce.op == Op::max || reduce.op == Op::any) return extremes(rows, true, reduce.nan, call.type());
-  if (reduce.op == Op::min || reduce.op == Op::all) return extremes(rows, false, reduce.nan, call.type());
+  if (reduce.op == ReduceOp::max || reduce.op == ReduceOp::any) return extremes(rows, true, reduce.nan, call.type());
+  if (reduce.op == ReduceOp::min || reduce.op == ReduceOp::all) return extremes(rows, false, reduce.nan, call.type());
   Tensor result = zeros(call.type());
   if (is_real(result.dtype())) {
     double total = 0;
     map_rows<double>(rows, result, [&](auto row) { return std::span(&(total = real_total(reduce.op, row)), 1); });
   } else {
-    const bool sums_wide = reduce.op == Op::mean && result.dtype() != DType::uint64;
+    const bool sums_wide = reduce.op == ReduceOp::mean && result.dtype() != DType::uint64;
     const IntegerType type(sums_wide ? DType::int64 : result.dtype(), reduce.overflow);
     Integer total = 0;
     map_rows<Integer>(rows, result,
@@ -136,15 +137,17 @@ Tensor evaluate(const prim::Softmax& softmax, const Call& call) {
   const Rows rows(call[0], {softmax.axis});
   Tensor result = rows.make_result(call.type().dtype, rows.length());
   map_rows<double>(rows, result, [&](std::span<double> row) {
-    const double largest = std::ranges::max(row);
-    double sum = 0;
+    const auto best = std::ranges::max_element(row);
+    const double largest = *best;
+    // Kept apart from the 1 that the largest gives, which would swallow a tiny rest.
+    double rest = std::isfinite(largest) ? 0 : std::nan("");
     for (double& element : row) {
       const double power = std::exp(element - largest);
       element = softmax.is_log ? element - largest : power;
-      sum += power;
+      if (&element != &*best) rest += power;
     }
-    const double log_sum = std::log(sum);
-    for (double& element : row) element = softmax.is_log ? element - log_sum : element / sum;
+    const double log_sum = std::log1p(rest);
+    for (double& element : row) element = softmax.is_log ? element - log_sum : element / (1 + rest);
     return row;
   });
   return rows.restored(std::move(result));

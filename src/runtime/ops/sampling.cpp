@@ -184,7 +184,7 @@ void average_own_channels(const Image& image, const Box& region, float scale, Pa
   }
 }
 
-struct Tap {
+struct GridTap {
   std::size_t cell;
   float weight;
 };
@@ -202,7 +202,7 @@ std::optional<std::size_t> padded_cell(const prim::GridSample& sample, double ce
   return cell_at(static_cast<float>(cell), size - 1);
 }
 
-void find_taps(const prim::GridSample& sample, float coordinate, std::size_t size, std::vector<Tap>& taps) {
+void find_taps(const prim::GridSample& sample, float coordinate, std::size_t size, std::vector<GridTap>& taps) {
   const float position =
       sample.align_corners ? (coordinate + 1) * real(size - 1) / 2 : ((coordinate + 1) * real(size) - 1) / 2;
   taps.clear();
@@ -270,15 +270,15 @@ Tensor evaluate(const prim::GridSample& sample, const Call& call) {
   const Floats grid(call[1]);
   Tensor result(DType::float32, call.shape());
   const std::size_t places = grid.dim(1) * grid.dim(2);
-  std::vector<Tap> rows;
-  std::vector<Tap> columns;
+  std::vector<GridTap> rows;
+  std::vector<GridTap> columns;
   for (std::size_t place = 0; place < grid.dim(0) * places; ++place) {
     const Image image(batch, place / places);
     find_taps(sample, grid[place * 2], image.width, columns);
     find_taps(sample, grid[place * 2 + 1], image.height, rows);
     const Pixel sum = result.elements<float>().subspan(place * image.channels, image.channels);
-    for (const Tap& row : rows) {
-      for (const Tap& column : columns) image.add(row.cell, column.cell, row.weight * column.weight, sum);
+    for (const GridTap& row : rows) {
+      for (const GridTap& column : columns) image.add(row.cell, column.cell, row.weight * column.weight, sum);
     }
   }
   return converted(std::move(result), {call.type().dtype});
