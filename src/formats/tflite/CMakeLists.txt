@@ -1,0 +1,1 @@
+add_room(tflite SMALL USES formats flatbuffer io)

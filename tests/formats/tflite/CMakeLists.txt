@@ -1,0 +1,1 @@
+add_room_tests(tflite tl_api)
