@@ -1,0 +1,1 @@
+add_room(onnx SMALL USES formats LIBRARIES protozero)
