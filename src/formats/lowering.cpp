@@ -28,12 +28,15 @@ struct Lowering::State {
   Builder b;
   LoweringRules rules;
   std::vector<LoweringProblem> problems;
+  std::vector<ValueId> inputs;
   Vars results;
 
   // For each value.
   Vars bound = Vars(model.values().size());
+  Vars replacements = Vars(model.values().size());
   Vars constants = Vars(model.values().size());
-  std::vector<bool> is_spoiled = std::vector<bool>(model.values().size());  // It comes after a node that failed.
+  std::vector<bool> is_spoiled = std::vector<bool>(model.values().size());   // It comes after a node that failed.
+  std::vector<bool> is_left_out = std::vector<bool>(model.values().size());  // An input that a call did not give.
 
   std::vector<Binding> undo;
   std::uint32_t depth = 0;
@@ -134,10 +137,17 @@ Vars Lowering::lower_graph(GraphId graph, const Vars& inputs) {
                  inputs.size());
   }
   return in_scope([&] {
-    for (std::size_t i = 0; i < inputs.size(); ++i) bind(parameters[i], inputs[i]);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (!parameters[i]) fail_invalid("a value is missing");
+      state_->is_left_out[parameters[i].index] = !inputs[i];
+      if (inputs[i]) bind(parameters[i], inputs[i]);
+    }
     lower_nodes(graph);
     Vars results;
-    for (const ValueId output : model[model[graph].outputs]) results.push_back(variable_of(output));
+    for (const ValueId output : model[model[graph].outputs]) {
+      results.push_back(variable_of(output));
+      if (!results.back()) fail_invalid("the result ", model[model[output].id], " is an input that was left out");
+    }
     return results;
   });
 }
@@ -146,11 +156,20 @@ void Lowering::begin(LoweringRules rules) {
   State& state = *state_;
   if (state.model.graphs().empty()) fail_unsupported("the model holds no graph to run");
   state.rules = std::move(rules);
-  std::unordered_map<std::uint32_t, const TensorType*> given;
-  for (const InputType& input : state.input_types) given[input.value.index] = &input.type;
+  const auto add_input = [&](const InputType& input) {
+    state.inputs.push_back(input.value);
+    const Var parameter = state.b.parameter(input.type);
+    return input.elements ? state.b.constant(*input.elements) : parameter;
+  };
+  std::unordered_map<std::uint32_t, const InputType*> given;
+  for (const InputType& input : state.input_types) given[input.value.index] = &input;
   for (const ValueId input : state.model[state.model[GraphId{0}].inputs]) {
     const auto found = given.find(input.index);
-    bind(input, state.b.parameter(found != given.end() ? *found->second : stated_type(state.document, input)));
+    bind(input,
+         add_input(found != given.end() ? *found->second : InputType{input, stated_type(state.document, input)}));
+  }
+  for (const InputType& input : state.input_types) {
+    if (!state.bound[input.value.index]) state.replacements[input.value.index] = add_input(input);
   }
 }
 
@@ -208,6 +227,8 @@ void Lowering::lower_node(NodeId id, const std::function<void(NodeLowering&)>& l
 Var Lowering::variable_of(ValueId value) {
   State& state = *state_;
   if (!value) fail_invalid("a value is missing");
+  if (state.is_left_out[value.index]) return {};
+  if (const Var x = state.replacements[value.index]) return x;
   if (const Var x = state.bound[value.index]) return x;
   if (const Var x = state.rules.lower_free_value ? state.rules.lower_free_value(value) : Var{}) return x;
   if (!state.model[value].is_constant) {
@@ -251,7 +272,7 @@ LoweredModel Lowering::finish() {
   LoweredModel lowered{state_->b.finish(std::move(state_->results)), std::move(state_->problems)};
   if (!model.graphs().empty()) {
     const Graph& entry = model.graphs().front();
-    lowered.program.inputs.assign(model[entry.inputs].begin(), model[entry.inputs].end());
+    lowered.program.inputs = std::move(state_->inputs);
     lowered.program.outputs.assign(model[entry.outputs].begin(), model[entry.outputs].end());
   }
   return lowered;

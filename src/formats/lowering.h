@@ -1,7 +1,7 @@
 // From a Model to a Program. The driver here walks the graphs; a format says what each node means:
 //
-//   void lower(const Document&, Lowering& lowering) const override { lowering.lower_model({.lower_node = lower_node});
-//   } void lower_relu(NodeLowering& n) { n.set_output(n.b.unary(prim::UnaryOp::relu, n.input(0))); }
+//   void lower(const Document&, Lowering& driver) const override { driver.lower_model({.lower_node = lower_node}); }
+//   void lower_relu(NodeLowering& n) { n.set_output(n.b.unary(prim::UnaryOp::relu, n.input(0))); }
 #pragma once
 
 #include <functional>
@@ -120,10 +120,12 @@ struct LoweringProblem {
   std::string cause;
 };
 
-// A type that the caller gives to an input, in place of the stated one.
+// A type that the caller gives to an input, in place of the stated one. A value that is no input of the model becomes a
+// further input of the Program, which the value's readers take in place of what its node makes.
 struct InputType {
   ValueId value;
   TensorType type;
+  const Tensor* elements = nullptr;  // If set, the input is lowered as this constant.
 };
 
 struct LoweredModel {
@@ -142,8 +144,8 @@ class Lowering {
 
   // All that most formats need: begin, lower_nodes of the entry graph, and end with its outputs.
   void lower_model(LoweringRules rules);
-  // Writes a subgraph into the current block, as from inside Builder::branch, with `inputs` for the graph's inputs.
-  // Returns its outputs. What it binds is forgotten afterwards. Over the limit past limits::nesting.
+  // Writes a subgraph into the current block, as from inside Builder::branch, and returns its outputs. An empty Var
+  // among `inputs` is left out of the nodes that read it. What it binds is forgotten afterwards.
   Vars lower_graph(GraphId graph, const Vars& inputs);
 
   // For a format that drives itself.
@@ -153,7 +155,7 @@ class Lowering {
   void lower_nodes(GraphId graph);
   // Lowers one node with `lower` in place of the rules' function. Errors become problems of that node.
   void lower_node(NodeId node, const std::function<void(NodeLowering&)>& lower);
-  Var variable_of(ValueId value);
+  Var variable_of(ValueId value);  // Empty only for an input that lower_graph left out.
   void bind(ValueId value, Var x);
   // Runs `write` one level deeper, and then forgets what it bound.
   Vars in_scope(const std::function<Vars()>& write);

@@ -59,7 +59,11 @@ NodeLowering::NodeLowering(Lowering& owner, NodeId node_id)
       was_read_(attributes_.size()),
       outputs_(node.outputs.count) {}
 
-Var NodeLowering::input(std::size_t index) { return lowering.variable_of(input_value(index)); }
+Var NodeLowering::input(std::size_t index) {
+  const Var x = optional_input(index);
+  if (!x) fail_invalid("input ", index, " is missing");
+  return x;
+}
 
 Var NodeLowering::input(std::string_view port) {
   const Var x = optional_input(port);
@@ -68,7 +72,8 @@ Var NodeLowering::input(std::string_view port) {
 }
 
 Var NodeLowering::optional_input(std::size_t index) {
-  return index < input_count() && model[node.inputs][index].value ? input(index) : Var{};
+  const ValueId value = index < input_count() ? model[node.inputs][index].value : ValueId{};
+  return value ? lowering.variable_of(value) : Var{};
 }
 
 Var NodeLowering::optional_input(std::string_view port) {
@@ -85,7 +90,8 @@ Vars NodeLowering::inputs() {
 Vars NodeLowering::inputs(std::string_view port) {
   Vars found;
   for (const Port& candidate : model[node.inputs]) {
-    if (candidate.value && model[candidate.name] == port) found.push_back(lowering.variable_of(candidate.value));
+    if (!candidate.value || model[candidate.name] != port) continue;
+    if (const Var x = lowering.variable_of(candidate.value)) found.push_back(x);
   }
   return found;
 }

@@ -1,1 +1,1 @@
-add_room(flatbuffer USES formats LIBRARIES flatbuffers)
+add_room(flatbuffer SMALL USES formats LIBRARIES flatbuffers)

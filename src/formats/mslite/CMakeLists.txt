@@ -1,1 +1,1 @@
-add_room(mslite USES formats flatbuffer)
+add_room(mslite SMALL USES formats flatbuffer)

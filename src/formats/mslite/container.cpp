@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/error.h"
+#include "formats/byte_reader.h"
 #include "formats/json_probe.h"
-#include "formats/mslite/byte_reader.h"
 #include "formats/mslite/release.h"
 
 namespace tl::mslite {

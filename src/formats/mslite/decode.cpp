@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "core/error.h"
 #include "formats/mslite/container.h"
 #include "formats/mslite/tensor_uses.h"
+#include "formats/node_limit.h"
 
 namespace tl::mslite {
 namespace {
@@ -68,6 +70,7 @@ class GraphDecoder {
     model_.header.metadata = model_.add_attributes(metadata());
     for (const Table& node : root_.tables("nodes")) add_node(node);
     add_graphs();
+    for (const Graph& graph : model_.graphs()) mark_back_edges(graph);
   }
 
  private:
@@ -113,7 +116,14 @@ class GraphDecoder {
     node.outputs = ports_at(table, "outputIndex", id);
     node.annotations = model_.add_attributes(annotations_of(table));
     read_primitive(table.table("primitive"), id, node);
+    mark_variable(node);
     model_.add(node);
+  }
+
+  void mark_variable(const Node& node) {
+    if (node.inputs.empty() || (model_[node.type] != "Assign" && model_[node.type] != "AssignAdd")) return;
+    const ValueId target = model_[node.inputs][0].value;
+    if (target && model_[target].is_constant) model_[target].is_state = true;
   }
 
   void read_primitive(const Table& wrapper, NodeId id, Node& node) {
@@ -178,6 +188,19 @@ class GraphDecoder {
     }
   }
 
+  // Before release 1.3 a loop is a cycle: its Merge reads what a later node makes.
+  void mark_back_edges(const Graph& graph) {
+    std::set<ValueId> merged;
+    for (const NodeId id : model_[graph.nodes]) {
+      const Node& node = model_[id];
+      for (const Port& port : model_[node.outputs]) {
+        if (port.value && merged.contains(port.value)) model_[port.value].is_state = true;
+      }
+      if (model_[node.type] != "Merge") continue;
+      for (const Port& port : model_[node.inputs].subspan(node.inputs.count / 2)) merged.insert(port.value);
+    }
+  }
+
   Range<NodeId> place_nodes(const std::vector<std::int64_t>& indices) {
     std::vector<NodeId> nodes;
     for (const std::int64_t index : indices) {
@@ -210,6 +233,7 @@ void decode_model(const Source& file, const FindFile& find_file, Document& docum
   const std::uint32_t source = document.add_source(file->name(), file);
 
   const Table root = container.buffer.root();
+  require_node_count(root.count("nodes"));
   const std::vector<Table> tensors = root.tables("allTensors");
   // Products that embed the old runtime put their own, higher numbers into the version text.
   const auto release = container.generation == current_generation ? release_named(root.text("version")) : Release{1, 1};

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
-#include "formats/mslite/byte_reader.h"
+#include "formats/byte_reader.h"
 #include "formats/mslite/encodings.h"
 
 namespace tl::mslite {
@@ -95,7 +95,9 @@ class TensorDecoder {
   // No dimensions stand for a scalar as well as for a rank that the converter did not know, as do [-1] and [-2].
   void read_shape(const Shape& dims, bool is_stated_exactly, Value& value) {
     if (dims.size() > limits::rank) {
-      model_.report(Severity::error, {}, concat("tensor ", model_.values().size(), " has ", dims.size(), " axes"));
+      model_.report(
+          Severity::error, {},
+          concat("tensor ", model_.values().size(), " has rank ", dims.size(), "; the limit is ", limits::rank));
     } else if (dims != Shape{-2} && (is_stated_exactly || !(dims.empty() || dims == Shape{-1}))) {
       model_.set_shape(value, dims);
     }
@@ -125,10 +127,8 @@ class TensorDecoder {
   std::uint32_t source_named(std::string_view location) {
     const std::string_view name = file_name_of(location);
     const auto [entry, is_new] = external_sources_.try_emplace(std::string(name));
-    if (!is_new) return entry->second;
-    Source file = name.empty() ? Source() : find_file_(name);
-    if (!file) model_.report(Severity::warning, {}, concat("the weights are in ", name, ", which is missing"));
-    return entry->second = document_.add_source(name, std::move(file));
+    if (is_new) entry->second = document_.add_source(name, name.empty() ? Source() : find_file_(concat("./", name)));
+    return entry->second;
   }
 
   void read_encoding(const Table& tensor, const std::vector<Table>& parameters, Value& value,

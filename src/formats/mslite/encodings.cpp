@@ -4,7 +4,8 @@
 #include <bit>
 #include <utility>
 
-#include "formats/mslite/byte_reader.h"
+#include "formats/byte_reader.h"
+#include "formats/string_block.h"
 
 namespace tl::mslite {
 namespace {
@@ -127,21 +128,6 @@ void decode_clustered(ByteSpan bytes, const Literal& clusters, Tensor& result) {
   }
 }
 
-// A count, the offset at which each string starts and the last ends, and the characters.
-Tensor decode_strings(ByteSpan bytes, const Shape& shape) {
-  ByteReader reader(bytes);
-  const auto count = reader.take<std::uint32_t>();
-  std::vector<std::string> strings;
-  auto start = reader.take<std::uint32_t>();
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const auto end = reader.take<std::uint32_t>();
-    if (end < start || end > bytes.size()) fail_invalid("string ", i, " lies outside its data");
-    strings.emplace_back(as_text(bytes.subspan(start, end - start)));
-    start = end;
-  }
-  return Tensor::of_strings(shape, std::move(strings));
-}
-
 }  // namespace
 
 std::string_view name_of(Scheme scheme) {
@@ -160,7 +146,11 @@ Tensor read_encoded(const Document& document, ValueId value) {
   const Shape shape = model.type_of(value).shape.value_or(Shape{});
   const Bytes bytes = document.read(record.constant);
   try {
-    if (scheme == Scheme::strings) return decode_strings(bytes, shape);
+    if (scheme == Scheme::strings) return read_string_block(bytes, shape);
+    const bool takes_a_bit_each =
+        scheme == Scheme::bit_packed || scheme == Scheme::huffman || scheme == Scheme::clustered;
+    if (takes_a_bit_each && std::cmp_greater(element_count(shape) / 8, bytes.size()))
+      fail_invalid("its data is cut off");
     Tensor result(record.dtype, shape);
     if (scheme == Scheme::bit_packed) decode_bit_packed(bytes, bits, result);
     if (scheme == Scheme::indexed) decode_indexed(bytes, bits, result);

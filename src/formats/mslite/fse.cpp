@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "formats/mslite/byte_reader.h"
+#include "formats/byte_reader.h"
 #include "formats/mslite/encodings.h"
 
 namespace tl::mslite {

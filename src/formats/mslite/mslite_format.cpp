@@ -26,6 +26,7 @@ class MsliteFormat final : public Format {
   std::vector<std::string> runnable_operators() const override {
     std::vector<std::string> names = mslite::PrimitiveLowering().names();
     names.insert(names.end(), mslite::control_primitives.begin(), mslite::control_primitives.end());
+    names.insert(names.end(), {"Merge", "Partial"});
     return names;
   }
 };

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "formats/mslite/byte_reader.h"
+#include "formats/byte_reader.h"
 
 namespace tl::mslite {
 namespace {
@@ -26,8 +26,10 @@ class UseFinder {
   }
 
   void read_node(const Table& node) {
-    mark(node.integers("outputIndex"), &TensorUse::is_produced);
     const Table primitive = node.table("primitive").table("value");
+    // Before release 1.3, the body of a loop also lists the constants that it passes on.
+    const bool lists_constants = primitive && primitive.type_name().starts_with("Partial") && !is_from(1, 3);
+    if (!lists_constants) mark(node.integers("outputIndex"), &TensorUse::is_produced);
     const std::vector<std::int64_t> inputs = node.integers("inputIndex");
     if (!primitive || inputs.empty()) return;
     const std::string_view type = primitive.type_name();

@@ -20,7 +20,12 @@ constexpr std::int64_t last_legacy_version = 7;
 // Until 2024, OpenVINO wrote each key of the model's rt_info as a tag, also one that starts with a digit, as no XML
 // name may. Only the text after the edges is looked at.
 void mark_numeric_keys(Bytes& file) {
-  const std::size_t start = std::min(as_text(file).rfind("</edges>"), file.size());
+  // The library's rfind for a string scans from the front.
+  std::size_t start = as_text(file).rfind('<');
+  while (start != std::string_view::npos && !as_text(file).substr(start).starts_with("</edges>")) {
+    start = as_text(file).substr(0, start).rfind('<');
+  }
+  if (start == std::string_view::npos) return;
   std::string tail;
   for (const char character : as_text(file).substr(start)) {
     const bool is_digit = character >= '0' && character <= '9';
@@ -93,6 +98,9 @@ void note_assumed_bit_order(Model& model) {
 }  // namespace
 
 bool starts_net(std::string_view head) {
+  // Every file is asked, and the page fetches the parser only when it is called. These may come before the first tag.
+  constexpr std::string_view marks_and_spaces("\0\t\n\r \xBB\xBF\xEF\xFE\xFF", 10);
+  if (head.find_first_not_of(marks_and_spaces) != head.find('<')) return false;
   // The head ends anywhere; the tree keeps all that came before the error.
   pugi::xml_document xml;
   xml.load_buffer(head.data(), head.size(), pugi::parse_minimal);

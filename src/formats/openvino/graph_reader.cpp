@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "formats/node_limit.h"
 #include "formats/openvino/bodies.h"
 #include "formats/openvino/literals.h"
 
@@ -20,14 +21,19 @@ GraphReader::GraphReader(Model& model, LayerReader& layers, pugi::xml_node eleme
                          std::uint32_t depth)
     : model_(model), reader_(layers), graph_(model.add(Graph{.name = model.add_text(name)})) {
   if (depth > limits::nesting) fail_over_limit("bodies are nested more than ", limits::nesting, " deep");
-  for (const pugi::xml_node layer : element.child("layers").children("layer")) add_layer(layer);
+  const auto listed = element.child("layers").children("layer");
+  require_node_count(model.nodes().size() + static_cast<std::size_t>(std::distance(listed.begin(), listed.end())));
+  for (const pugi::xml_node layer : listed) add_layer(layer);
   for (const pugi::xml_node edge : element.child("edges").children("edge")) connect(edge);
   collect_ends();
 
   std::vector<NodeId> nodes(layers_.size());
   std::ranges::transform(layers_, nodes.begin(), &Layer::node);
   model_[graph_].nodes = model_.add_range(nodes);
-  for (const Layer& layer : layers_) read_bodies(model_, reader_, layer.element, layer.node, depth + 1);
+  for (const Layer& layer : layers_) {
+    if (model_[layer.node].role == NodeRole::operation)
+      read_bodies(model_, reader_, layer.element, layer.node, depth + 1);
+  }
 }
 
 std::int64_t GraphReader::input_at(pugi::xml_attribute layer_id, pugi::xml_attribute port_id) {
@@ -83,8 +89,12 @@ void GraphReader::add_layer(pugi::xml_node element) {
   const std::optional<std::int64_t> id = parse_integer(element.attribute("id").value());
   if (!id) {
     model_.report(Severity::error, layer.node, "the layer has no numeric id");
-  } else if (!layers_by_id_.try_emplace(*id, layers_.size()).second) {
+  } else if (find_layer(element.attribute("id")) != nullptr) {
     model_.report(Severity::error, layer.node, concat("another layer has the id ", *id, " too"));
+  } else if (*id == std::ssize(layers_)) {
+    layer.is_at_its_id = true;
+  } else {
+    layers_by_id_.emplace(*id, layers_.size());
   }
   layers_.push_back(layer);
 }
@@ -100,7 +110,10 @@ std::size_t GraphReader::add_labels(pugi::xml_node ports) {
 
 const GraphReader::Layer* GraphReader::find_layer(pugi::xml_attribute id) const {
   const std::optional<std::int64_t> number = parse_integer(id.value());
-  const auto found = number ? layers_by_id_.find(*number) : layers_by_id_.end();
+  if (!number) return nullptr;
+  const auto position = static_cast<std::size_t>(*number);
+  if (*number >= 0 && *number < std::ssize(layers_) && layers_[position].is_at_its_id) return &layers_[position];
+  const auto found = layers_by_id_.find(*number);
   return found == layers_by_id_.end() ? nullptr : &layers_[found->second];
 }
 

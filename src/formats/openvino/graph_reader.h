@@ -31,6 +31,7 @@ class GraphReader {
   struct Layer {
     pugi::xml_node element;
     NodeId node;
+    bool is_at_its_id = false;
     std::size_t first_label = 0;  // Those of its inputs, then those of its outputs; each group is sorted.
     std::size_t input_count = 0;
     std::size_t output_count = 0;
@@ -58,7 +59,7 @@ class GraphReader {
   GraphId graph_;
   std::vector<Layer> layers_;
   std::vector<Label> labels_;
-  std::unordered_map<std::int64_t, std::size_t> layers_by_id_;
+  std::unordered_map<std::int64_t, std::size_t> layers_by_id_;  // Only the few whose id is not their position.
   std::vector<ValueId> inputs_;
   std::vector<ValueId> outputs_;
   std::unordered_map<std::uint32_t, std::int64_t> claimed_inputs_;  // By value.

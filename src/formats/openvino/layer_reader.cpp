@@ -1,9 +1,11 @@
 #include "formats/openvino/layer_reader.h"
+#include "core/example_shape.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/error.h"
+#include "formats/fault.h"
 #include "formats/openvino/blob_shapes.h"
 #include "formats/openvino/element_types.h"
 #include "formats/openvino/literals.h"
@@ -21,12 +23,7 @@ NodeRole role_of(const OperatorDefinition* definition) {
 // What is wrong with one part of a layer spoils only that part.
 template <class Action>
 void reporting(Model& model, NodeId node, Action action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    if (error.kind() == ErrorKind::over_limit) throw;
-    model.report(Severity::error, node, error.cause());
-  }
+  if (const std::string fault = fault_of(action); !fault.empty()) model.report(Severity::error, node, fault);
 }
 
 std::uint64_t byte_count(pugi::xml_node place, const char* name) {
@@ -127,15 +124,26 @@ const LayerReader::Kind& LayerReader::kind_of(pugi::xml_node layer) {
 }
 
 PackedAttributes LayerReader::shared_attributes(pugi::xml_node data, const Kind& kind) {
-  const auto pack = [&] { return model_.add_attributes(layer_attributes(data, kind.definition, kind.version_index)); };
-  if (kind.role == NodeRole::constant || !data.first_child().empty()) return pack();
+  const auto read = [&] { return layer_attributes(data, kind.definition, kind.version_index); };
+  if (!data.first_child().empty()) return model_.add_attributes(read());
+  const pugi::xml_attribute offset = kind.role == NodeRole::constant ? data.attribute("offset") : pugi::xml_attribute();
+  const std::optional<std::int64_t> place = parse_integer(offset.value());
   key_.assign(model_[kind.type]).append(1, '\0').append(model_[kind.version]);
   for (const pugi::xml_attribute attribute : data.attributes()) {
-    key_.append(1, '\0').append(attribute.name()).append(1, '\0').append(attribute.value());
+    key_ += '\0';
+    key_ += attribute.name();
+    key_ += '\0';
+    if (!place || attribute != offset) key_ += attribute.value();
   }
-  const auto [place, is_new] = packed_.try_emplace(key_);
-  if (is_new) place->second = pack();
-  return place->second;
+  if (place) {
+    const auto [entry, is_new] = constant_attributes_.try_emplace(key_);
+    if (is_new) entry->second = read();
+    std::ranges::find(entry->second, std::string_view("offset"), &Attribute::name)->value = Literal::of_integer(*place);
+    return model_.add_attributes(entry->second);
+  }
+  const auto [entry, is_new] = packed_.try_emplace(key_);
+  if (is_new) entry->second = model_.add_attributes(read());
+  return entry->second;
 }
 
 PackedAttributes LayerReader::annotations_of(pugi::xml_node layer) {
@@ -198,6 +206,10 @@ void LayerReader::read_stated_type(Value& value, pugi::xml_node data) {
     const std::optional<Shape> shape = parse_shape(text.value());
     if (!shape || !std::ranges::equal(*shape, model_[value.shape])) model_.set_shape(value, shape.value_or(Shape{}));
     value.has_rank = shape.has_value();
+    if (!shape || !std::string_view(text.value()).contains("..")) return;
+    Attributes annotations = model_[value.annotations];
+    annotations.push_back({std::string(least_shape_annotation), Literal::of_integers(least_sizes(text.value()))});
+    value.annotations = model_.add_attributes(annotations);
   }
 }
 

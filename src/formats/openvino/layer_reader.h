@@ -58,6 +58,8 @@ class LayerReader {
   std::unordered_map<std::string, Kind> kinds_;
   // Most layers repeat another's <data>, so each distinct one is typed and stored once.
   std::unordered_map<std::string, PackedAttributes> packed_;
+  // Those of constants differ only in their offset.
+  std::unordered_map<std::string, Attributes> constant_attributes_;
   std::string key_;
   std::vector<Port> ports_;
 };

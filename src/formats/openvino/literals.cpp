@@ -187,6 +187,16 @@ std::optional<Shape> parse_shape(std::string_view text) {
   return shape;
 }
 
+Shape least_sizes(std::string_view text) {
+  Shape sizes;
+  for (const std::string_view dim : split(text, ',')) {
+    const std::size_t first = std::min(dim.find_first_not_of("[ "), dim.size());
+    const std::string_view digits = dim.substr(first, dim.find_first_not_of("0123456789", first) - first);
+    sizes.push_back(parse_integer(digits).value_or(0));
+  }
+  return sizes;
+}
+
 Shape dims_of(pugi::xml_node port) {
   Shape shape;
   shape.reserve(4);

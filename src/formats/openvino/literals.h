@@ -31,6 +31,8 @@ Literal information_in(pugi::xml_node element);
 
 // "1,?,2..8" has two unknown dimensions, "" is a scalar, and "..." has no rank. Throws `invalid`.
 std::optional<Shape> parse_shape(std::string_view text);
+// For each dimension of such a text, its size or the lower bound of its range; 0 where it has none.
+Shape least_sizes(std::string_view text);
 // The <dim> children. Throws `invalid`.
 Shape dims_of(pugi::xml_node port);
 

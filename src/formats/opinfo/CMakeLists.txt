@@ -1,1 +1,1 @@
-add_room(opinfo USES formats)
+add_room(opinfo SMALL USES formats)

@@ -1,1 +1,1 @@
-add_room(quant_info USES formats)
+add_room(quant_info SMALL USES formats)

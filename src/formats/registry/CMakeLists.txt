@@ -1,1 +1,1 @@
-add_room(registry USES tosa mslite openvino xmodel quant_info opinfo)
+add_room(registry USES io tosa mslite openvino xmodel tflite onnx quant_info opinfo)

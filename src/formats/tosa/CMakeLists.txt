@@ -1,1 +1,1 @@
-add_room(tosa USES formats flatbuffer)
+add_room(tosa SMALL USES formats flatbuffer)

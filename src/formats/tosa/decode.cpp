@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "formats/node_limit.h"
 #include "formats/tosa/attributes.h"
 #include "formats/tosa/elements.h"
 
@@ -68,13 +69,16 @@ class Decoder {
 
   void list_blocks(const Table& root) {
     const std::vector<Table> regions = root.tables("regions");
+    std::uint64_t node_count = 0;
     for (std::size_t region = 0; region < regions.size(); ++region) {
       const std::vector<Table> blocks = regions[region].tables("blocks");
       for (const Table& block : blocks) {
+        node_count += block.count("operators");
         const bool goes_by_region = region > 0 && blocks.size() == 1 && !regions[region].text("name").empty();
         blocks_.push_back({block, region, (goes_by_region ? regions[region] : block).text("name")});
       }
     }
+    require_node_count(node_count);
     if (blocks_.empty()) fail_invalid("it has no block of operators");
     const auto entry = std::ranges::find_if(
         blocks_, [](const Block& block) { return block.region == 0 && block.table.text("name") == "main"; });

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/packing.h"
+#include "formats/byte_reader.h"
 #include "formats/json_probe.h"
 #include "formats/tosa/decode.h"
 #include "formats/tosa/elements.h"
@@ -37,6 +38,15 @@ void check_stored_length(Model& model, ValueId id, NodeId node) {
                       counted(value.constant.length, "byte")));
 }
 
+// With the offset of a root, and no format's identifier. Every file is asked, and this spares most of them our schema.
+bool starts_unmarked(const Probe& probe) {
+  if (probe.file.size() < 8) return false;
+  const Bytes start = probe.file.read(0, 8);
+  const auto is_printable = [](char letter) { return letter > ' ' && letter <= '~'; };
+  return ByteReader(start).take<std::uint32_t>() < probe.file.size() &&
+         !std::ranges::all_of(as_text(start).substr(4), is_printable);
+}
+
 class TosaFormat final : public Format {
  public:
   std::string_view name() const override { return "tosa"; }
@@ -44,7 +54,8 @@ class TosaFormat final : public Format {
   Match sniff(const Probe& probe) const override {
     if (has_identifier(probe.head) || is_json_graph(probe.head)) return Match::certain;
     const bool is_worth_reading = probe.file.size() <= Probe::head_bytes || extension_of(probe.file.name()) == ".tosa";
-    return is_worth_reading && tosa::is_unmarked_graph(probe.file) ? Match::plausible : Match::none;
+    return is_worth_reading && starts_unmarked(probe) && tosa::is_unmarked_graph(probe.file) ? Match::plausible
+                                                                                             : Match::none;
   }
 
   void decode(const Source& file, const FindFile& /*find_file*/, Document& document) const override {

@@ -1,1 +1,1 @@
-add_room(xmodel USES formats LIBRARIES protozero)
+add_room(xmodel SMALL USES formats LIBRARIES protozero)

@@ -11,7 +11,7 @@
 namespace tl::xmodel {
 namespace {
 
-AttributeDefinition attribute_of(const Declaration& declared, const OperatorDefinition* built_in) {
+AttributeDefinition attribute_definition_of(const Declaration& declared, const OperatorDefinition* built_in) {
   AttributeDefinition attribute{.name = std::string(declared.name),
                                 .type = type_of_field(declared.value_field),
                                 .is_required = declared.occurrence == Occurrence::required,
@@ -27,7 +27,7 @@ AttributeDefinition attribute_of(const Declaration& declared, const OperatorDefi
   return attribute;
 }
 
-OperatorDefinition operator_of(const DefinitionMessage& message, const OperatorDefinition* built_in) {
+OperatorDefinition operator_definition_of(const DefinitionMessage& message, const OperatorDefinition* built_in) {
   OperatorDefinition op{.name = std::string(message.name),
                         .category = built_in != nullptr ? built_in->category : Category::custom,
                         .summary = built_in != nullptr ? built_in->summary : std::string(message.annotation),
@@ -38,7 +38,8 @@ OperatorDefinition operator_of(const DefinitionMessage& message, const OperatorD
                          .is_optional = occurrence == Occurrence::optional || occurrence == Occurrence::any_number,
                          .is_variadic = occurrence >= Occurrence::any_number});
   }
-  for (const Declaration& attribute : message.attributes) op.attributes.push_back(attribute_of(attribute, built_in));
+  for (const Declaration& attribute : message.attributes)
+    op.attributes.push_back(attribute_definition_of(attribute, built_in));
   return op;
 }
 
@@ -47,7 +48,7 @@ Attributes details_of(const Declaration& declared) {
   Attributes details{{"name", Literal::of_string(declared.name)},
                      {"occurs", Literal::of_string(occurrences[std::to_underlying(declared.occurrence)])}};
   if (declared.value_field != 0) {
-    const AttributeDefinition attribute = attribute_of(declared, nullptr);
+    const AttributeDefinition attribute = attribute_definition_of(declared, nullptr);
     details.push_back({"type", Literal::of_string(type_text(attribute.type))});
     if (attribute.size) details.push_back({"size", Literal::of_integer(*attribute.size)});
     if (attribute.default_value) details.push_back({"default", *attribute.default_value});
@@ -81,7 +82,8 @@ Catalog catalog_with(std::span<const DefinitionMessage> definitions) {
   std::map<std::string_view, const DefinitionMessage*> own;
   for (const DefinitionMessage& definition : definitions) own[definition.name] = &definition;
   std::vector<OperatorDefinition> operators;
-  for (const auto& [name, definition] : own) operators.push_back(operator_of(*definition, built_in.find(name, 0)));
+  for (const auto& [name, definition] : own)
+    operators.push_back(operator_definition_of(*definition, built_in.find(name, 0)));
   for (const OperatorDefinition& op : built_in.operators()) {
     if (!own.contains(op.name)) operators.push_back(op);
   }

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "formats/node_limit.h"
 #include "formats/xmodel/attribute_value.h"
 #include "formats/xmodel/protobuf.h"
 
@@ -134,7 +135,10 @@ GraphMessage graph_of(Reader reader) {
   while (reader.next()) {
     switch (reader.tag_and_type()) {
       case nested(1): graph.name = take_bytes(reader); break;
-      case nested(5): graph.operators.push_back(take_bytes(reader)); break;
+      case nested(5):
+        graph.operators.push_back(take_bytes(reader));
+        require_node_count(graph.operators.size());
+        break;
       case nested(10): graph.root = parse_subgraph(reader.get_message(), 0); break;
       case nested(11): graph.attributes.push_back(attribute_of(take_bytes(reader))); break;
       case nested(101): graph.definitions.push_back(parse_definition(reader.get_message())); break;

@@ -37,6 +37,16 @@ std::optional<double> step_of(const OperatorMessage& op) {
   return std::ldexp(1.0, -static_cast<int>(fix_point->integer));
 }
 
+// The lowest and the highest number that a `fix` can give.
+std::optional<Literal> range_of(const OperatorMessage& op, double step) {
+  const Literal* bits = integer_attribute(op.attributes, "bit_width");
+  const Literal* is_signed = find_attribute(op.attributes, "if_signed");
+  if (bits == nullptr || is_signed == nullptr || bits->integer < 1 || bits->integer > 32) return std::nullopt;
+  const double count = std::ldexp(1.0, static_cast<int>(bits->integer));
+  const double lowest = is_signed->integer != 0 ? -count / 2 : 0;
+  return Literal::of_list({Literal::of_float64(lowest * step), Literal::of_float64((lowest + count - 1) * step)});
+}
+
 }  // namespace
 
 DType dtype_spelled(std::string_view name) {
@@ -67,6 +77,7 @@ Value output_of(const OperatorMessage& op, Model& model) {
   } else if (step && op.type == "fix") {
     // These floats are already the real numbers, so they have a grid but no scale.
     annotations.push_back({"step", Literal::of_float64(*step)});
+    if (const std::optional<Literal> range = range_of(op, *step)) annotations.push_back({"range", *range});
   }
   value.annotations = model.add_attributes(annotations);
   return value;

@@ -22,6 +22,7 @@ class Case:
     attributes: dict = field(default_factory=dict)
     outputs: int | list = 1
     old: Old | bool = False  # True if nothing but the schema differs.
+    is_retired: bool = False  # Only the old schema has it.
     quant_type: str | None = None
     expected: list | None = None  # From NumPy, where the runtime cannot serve.
     stand_in: "Case | None" = None  # The same computation, in a form that the runtime can run.
@@ -86,6 +87,11 @@ class Draw:
         scales = self.reals(channels, low=0.004, high=0.008)
         data = self.integers(*shape, low=-127, high=127, dtype=np.int8)
         return constant(data, quantParams=quantization(scales, zero_point, **more))
+
+
+def respelled(primitive, attributes):
+    """The old form of an operator whose attributes only went from camelCase to snake_case."""
+    return Old(primitive, {name[0] + name.title().replace("_", "")[1:]: value for name, value in attributes.items()})
 
 
 def int8_output(scale, zero_point=0):

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from formats.mslite.case import Draw
 
-from formats.mslite import cases_arithmetic, cases_arrangement, cases_layers, cases_quantized
+from formats.mslite import cases_arithmetic, cases_arrangement, cases_layers, cases_quantized, cases_rare
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SEEDS = (0, 1, 2)
 FAMILIES = {
     family.__name__: family
-    for module in (cases_arithmetic, cases_arrangement, cases_layers, cases_quantized)
+    for module in (cases_arithmetic, cases_arrangement, cases_layers, cases_quantized, cases_rare)
     for family in module.FAMILIES
 }
 

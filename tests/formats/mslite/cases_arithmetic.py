@@ -1,7 +1,7 @@
 """Elementwise primitives, reductions, audio features and random numbers."""
 
 import numpy as np
-from formats.mslite.case import Case, Old, typed
+from formats.mslite.case import Case, Old, respelled, typed
 from formats.mslite.models import TYPE_IDS, constant
 
 
@@ -28,9 +28,10 @@ def unary(draw):
     for source, dtype in [(x, "int32"), (draw.integers(7), "float32"), (draw.booleans(7), "float32"), (x, "bool")]:
         twin = Old("Cast", {"srcT": TYPE_IDS[source.dtype.name], "dstT": TYPE_IDS[dtype]}, 1)
         yield Case("Cast", [source, constant([TYPE_IDS[dtype]])], outputs=typed(dtype), old=twin)
-    yield Case("Dropout", [x], {"keep_prob": 0.3}, expected=[x])
+    yield Case("Dropout", [x], {"keep_prob": 0.3}, old=Old("Dropout", {"ratio": 0.7}), expected=[x])
     yield Case("Depend", [x], old=Old("Identity"), expected=[x])
-    yield Case("Assert", [np.array([True])], outputs=typed("bool"), expected=[np.array([True])])
+    yield Case("Assert", [np.array([True])], outputs=typed("bool"), old=True, expected=[np.array([True])])
+    yield Case("Depend", [x], old=True, expected=[x])
 
 
 def activations(draw):
@@ -89,9 +90,9 @@ def binary(draw):
     twin = Old("Power", {"power": 2.5, "scale": 0.5, "shift": 1}, 1)
     yield Case("PowFusion", [draw.positive(m, n), constant([2.5])], {"scale": 0.5, "shift": 1}, old=twin)
     yield Case("PowFusion", [three[0], constant([3.0])])
-    yield Case("Where", [draw.booleans(m, n), *three[:2]])
+    yield Case("Where", [draw.booleans(m, n), *three[:2]], old=True)
     yield Case("Where", [draw.booleans(m, n) | np.eye(m, n, dtype=bool)], outputs=typed("int32"))
-    yield Case("Select", [draw.booleans(m, n), *three[:2]])
+    yield Case("Select", [draw.booleans(m, n), *three[:2]], old=True)
 
 
 def reductions(draw):
@@ -114,7 +115,14 @@ def reductions(draw):
     yield Case("ReduceFusion", [draw.integers(3, 4), constant([1])], {"mode": "ReduceSum"}, typed("int32"))
     truths = draw.integers(6, 2, low=0, high=3) > 0
     yield Case("ReduceFusion", [truths, constant([1])], {"mode": "ReduceAll"}, typed("bool"))
-    yield Case("All", [truths, constant([1])], {"keep_dims": 1}, typed("bool"), expected=[truths.all(1, keepdims=True)])
+    yield Case(
+        "All",
+        [truths, constant([1])],
+        {"keep_dims": 1},
+        typed("bool"),
+        old=Old("All", {"keepDims": 1}),
+        expected=[truths.all(1, keepdims=True)],
+    )
     for name in ("ArgMax", "ArgMin"):
         yield Case(f"{name}Fusion", [x], {"axis": 1, "top_k": 1}, typed("int32"), old=Old(name, {"axis": 1}))
         yield Case(f"{name}Fusion", [x], {"axis": -1, "top_k": 2, "keep_dims": True, "out_max_value": True})
@@ -126,7 +134,12 @@ def reductions(draw):
         yield Case("CumSum", [table, constant([1])], {"exclusive": exclusive, "reverse": reverse})
     segments = np.array([2, 0, 2], np.int32)
     expected = [np.stack([table[segments == i].sum(0) for i in range(4)])]
-    yield Case("UnsortedSegmentSum", [table, segments, constant([4])], expected=expected)
+    yield Case(
+        "UnsortedSegmentSum",
+        [table, segments, constant([4])],
+        old=Old("UnsortedSegmentSum", {"numSegments": 4}, 2),
+        expected=expected,
+    )
     yield Case("SparseSegmentSum", [table, np.array([2, 0, 1, 2], np.int32), np.array([0, 0, 2, 2], np.int32)])
 
 
@@ -152,19 +165,33 @@ def signals(draw):
     x = draw.reals(2, 11)
     for length in (8, 14):
         spectrum = np.fft.rfft(x, length)
-        yield Case("Rfft", [x], {"fft_length": length}, expected=[np.stack([spectrum.real, spectrum.imag], -1)])
+        yield Case(
+            "Rfft",
+            [x],
+            {"fft_length": length},
+            old=Old("Rfft", {"fftLength": length}),
+            expected=[np.stack([spectrum.real, spectrum.imag], -1)],
+        )
     pairs = draw.reals(3, 4, 2)
-    yield Case("FftReal", [pairs], expected=[pairs[..., 0]])
-    yield Case("FftImag", [pairs], expected=[pairs[..., 1]])
+    yield Case("FftReal", [pairs], old=True, expected=[pairs[..., 0]])
+    yield Case("FftImag", [pairs], old=True, expected=[pairs[..., 1]])
     audio = draw.reals(draw.size(20, 25), 2)
     frames = np.lib.stride_tricks.sliding_window_view(audio.T, 6, 1)[:, ::4] * np.hanning(7)[:-1]
     for power in (1, 2):
         attributes = {"window_size": 6, "stride": 4, "mag_square": power == 2}
-        yield Case("AudioSpectrogram", [audio], attributes, expected=[abs(np.fft.rfft(frames, 8)) ** power])
+        yield Case(
+            "AudioSpectrogram",
+            [audio],
+            attributes,
+            old=respelled("AudioSpectrogram", attributes),
+            expected=[abs(np.fft.rfft(frames, 8)) ** power],
+        )
     spectrogram = draw.positive(1, 3, 65)
     attributes = {"freq_lower_limit": 40, "freq_upper_limit": 3900, "filter_bank_channel_num": 9, "dct_coeff_num": 5}
     expected = [mel_cepstrum(spectrogram, 8000, 40, 3900, 9, 5)]
-    yield Case("Mfcc", [spectrogram, constant([8000])], attributes, expected=expected)
+    yield Case(
+        "Mfcc", [spectrogram, constant([8000])], attributes, old=respelled("Mfcc", attributes), expected=expected
+    )
 
 
 def random_numbers(draw):

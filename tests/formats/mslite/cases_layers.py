@@ -135,7 +135,7 @@ def normalization(draw):
     yield Case("L2NormalizeFusion", [x * 1e-4], {"axis": [-1], "activation_type": "RELU"})
     for p in (1, 2):
         expected = [x / np.linalg.norm(x, p, axis=1, keepdims=True)]
-        yield Case("LpNormalization", [x], {"axis": 1, "p": p}, expected=expected)
+        yield Case("LpNormalization", [x], {"axis": 1, "p": p}, old=True, expected=expected)
     attributes = {"depth_radius": 2, "bias": 1.5, "alpha": 0.3, "beta": 0.75}
     yield Case("LRN", [draw.reals(1, 2, 3, 7)], attributes, old=Old("LocalResponseNormalization", attributes))
     for axis in (1, -1):

@@ -162,7 +162,8 @@ def casts(draw):
     expected = np.clip(np.floor(x / 8 / step + 0.5), -10, 53) * step
     for primitive, shape in [("FakeQuantWithMinMaxVars", []), ("FakeQuantWithMinMaxVarsPerChannel", [7])]:
         operands = [x / 8, constant(np.full(shape, -0.1)), constant(np.full(shape, 0.55))]
-        yield Case(primitive, operands, {"num_bits": 6}, expected=[expected])
+        twin = not shape and Old(primitive, {"numBits": 6})
+        yield Case(primitive, operands, {"num_bits": 6}, old=twin, expected=[expected])
 
 
 FAMILIES = [int8_layers, int8_arithmetic, quantized_weights, compressed_weights, casts]

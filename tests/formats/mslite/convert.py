@@ -1,4 +1,4 @@
-"""Converts an ONNX file with MindSpore Lite's own converter. Like runtime.py, it needs Python 3.7.
+"""Converts an ONNX or TFLite file with MindSpore Lite's own converter. Like runtime.py, it needs Python 3.7.
 
 usage: convert.py MODEL.onnx [fp16]    writes MODEL.ms, with the settings in MODEL.cfg if there is one
 """
@@ -15,7 +15,7 @@ if __name__ == "__main__":
     converter.save_type = lite.ModelType.MINDIR_LITE
     converter.weight_fp16 = "fp16" in sys.argv[2:]
     converter.convert(
-        lite.FmkType.ONNX,
+        lite.FmkType.TFLITE if source.suffix == ".tflite" else lite.FmkType.ONNX,
         str(source),
         str(source.with_suffix("")),
         config_file=str(settings) if settings.exists() else "",

@@ -106,3 +106,26 @@ def test_recursion_that_returns_is_refused(tmp_path):
     x = p.operand("x", X)
     p.end_model("main", [x], [p.op("Neg", p.op("Call", p.bind(0, x), is_tail_call=False))])
     assert "recursion" in tensorloupe("run", p.write(tmp_path / "model"), status=4).stderr
+
+
+def test_tensor_array_is_read_as_it_stands(tmp_path):
+    p = Program()
+    x, flow = p.operand("x", X), constant(0.0)
+    handle = p.op("TensorArray", constant(3), element_shape=[4, 3], data_type=43)
+    written = p.op("TensorArrayWrite", handle, constant(2), x, flow)
+    first = p.op("TensorArrayRead", handle, constant(2), written)
+    written = p.op("TensorArrayWrite", handle, constant(2), p.op("Sin", first), written)
+    second, blank = (p.op("TensorArrayRead", handle, constant(index), written) for index in (2, 0))
+    p.end_model("main", [x], [p.op("Concat", first, second, blank)])
+    assert_close(result_of(p, tmp_path), np.concatenate([X, np.sin(X), 0 * X]))
+
+
+def test_a_variable_is_read_as_it_stands(tmp_path):
+    p = Program()
+    x, variable = p.operand("x", X), p.operand("variable", constant(np.ones_like(X)))
+    before = p.op("Neg", variable)
+    p.op("AssignAdd", variable, x)
+    between = p.op("Neg", variable)
+    p.op("Assign", variable, p.op("Sin", x))
+    p.end_model("main", [x], [p.op("Concat", before, between, variable)])
+    assert_close(result_of(p, tmp_path), np.concatenate([0 * X - 1, -1 - X, np.sin(X)]))

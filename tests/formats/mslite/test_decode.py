@@ -2,6 +2,7 @@
 
 import collections
 import json
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -45,7 +46,7 @@ def test_corpus_has_the_listed_operators_and_no_errors():
 @pytest.mark.parametrize(("name", "generation"), [("conv_train_model", "MSL2"), ("lenet_train_old", "MSL0")])
 def test_binary_and_json_agree(name, generation, tmp_path):
     path = corpus(f"mslite/{name}.ms")
-    assert inspect(to_json(path, generation, tmp_path)) == inspect(path)
+    assert inspect(to_json(path, generation, tmp_path)) == inspect(path) | {"files": ANY}
 
 
 @pytest.mark.parametrize("generation", ["MSL0", "MSL1"])
@@ -119,6 +120,22 @@ def test_external_data_is_read_from_beside_the_model_only(tmp_path):
 def test_a_fault_is_reported_on_its_node(case, message, tmp_path):
     found = findings(model_of(case).write(tmp_path / "model"))
     assert any(finding["node"] == "op" and message in finding["message"] for finding in found), found
+
+
+@pytest.mark.parametrize(
+    ("elements", "is_decoded"),
+    [([4_000_000], [True]), ([4_000_001, 9], [False, True]), ([3_000_000, 1_000_001], [True, False])],
+)
+def test_check_decodes_four_million_elements_in_all(elements, is_decoded, tmp_path):
+    """Each stream is cut off, which only decoding finds."""
+    model = Model()
+    for number, count in enumerate(elements):
+        weights = stored_as(np.zeros(count, np.float32), FSE_STREAM, weightQuantCompressType="FSE")
+        Case("Abs", [weights]).add_to(model, f"op{number}")
+    faulty = {
+        finding["node"] for finding in findings(model.write(tmp_path / "model")) if "cut off" in finding["message"]
+    }
+    assert [f"op{number}" in faulty for number in range(len(elements))] == is_decoded
 
 
 def test_unreadable_files_are_named(tmp_path):

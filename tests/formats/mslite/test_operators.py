@@ -1,22 +1,30 @@
 """Each runnable operator against what MindSpore Lite 2.0.0 gave (record_operators.py), or else against NumPy."""
 
 import json
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
 from formats.mslite.case import Old
 from formats.mslite.cases import FAMILIES, SEEDS, cases_of, recording_of
 from formats.mslite.models import Model
-from harness import FULL, assert_close, run_model, tensorloupe
+from harness import FULL, assert_close, inspect, run_model, tensorloupe
 
-# test_control_flow.py has these.
-CONTROL = {"Call", "PartialFusion", "Switch", "SwitchLayer"} | {
+# test_control_flow.py and test_old_control_flow.py have these.
+CONTROL = {"Call", "PartialFusion", "Switch", "SwitchLayer", "Merge", "Partial"}
+CONTROL |= {"TensorArray", "TensorArrayRead", "TensorArrayWrite"} | {
     f"TensorList{name}" for name in ("FromTensor", "GetItem", "Reserve", "SetItem", "Stack")
 }
 
 
-RUNS = [(family, "MSL2") for family in FAMILIES]
-RUNS += [(family, "MSL1") for family in FAMILIES if any(case.old for case in cases_of(family, 0).values())]
+def cases_for(family, generation, seed):
+    cases = cases_of(family, seed).items()
+    return {name: case for name, case in cases if (not case.is_retired if generation == "MSL2" else case.old)}
+
+
+RUNS = [
+    (family, generation) for generation in ("MSL2", "MSL1") for family in FAMILIES if cases_for(family, generation, 0)
+]
 
 
 def compare(case, actual, expected):
@@ -32,8 +40,7 @@ def compare(case, actual, expected):
 @pytest.mark.parametrize("seed", SEEDS if FULL else SEEDS[:1])
 @pytest.mark.parametrize(("family", "generation"), RUNS)
 def test_results(family, generation, seed, tmp_path):
-    cases = {name: case for name, case in cases_of(family, seed).items() if generation == "MSL2" or case.old}
-
+    cases = cases_for(family, generation, seed)
     model = Model(generation)
     for name, case in cases.items():
         case.add_to(model, name)
@@ -49,6 +56,17 @@ def test_results(family, generation, seed, tmp_path):
             failures.append(f"{output}: {failure}")
     assert len(outputs) == len(model.root["outputIndex"])
     assert not failures, "\n".join(failures)
+
+
+@pytest.mark.parametrize("seed", SEEDS if FULL else SEEDS[:1])
+@pytest.mark.parametrize("generation", ["MSL2", "MSL1"])
+def test_binary_and_json_agree(generation, seed, tmp_path):
+    model = Model(generation)
+    for family in FAMILIES:
+        for name, case in cases_for(family, generation, seed).items():
+            case.add_to(model, name)
+    path = model.write(tmp_path / "model")
+    assert inspect(path.with_suffix(".json")) == inspect(path) | {"files": ANY}
 
 
 def test_every_runnable_operator_has_a_case_and_names_its_oracle():

@@ -112,6 +112,25 @@ TEST_CASE("openvino: an operand's place is its port's position, not its id") {
   CHECK(model[model[inputs[1].value].id] == "1");
 }
 
+TEST_CASE("openvino: layers are found by id wherever they stand, and like constants keep their own offsets") {
+  const auto constant = [](int id, int offset) {
+    return layer(id, "Const", concat("element_type='f32' shape='' offset='", offset, "' size='4'"), 0);
+  };
+  const Model model = open_net(net(constant(1, 0) + constant(0, 4) + layer(2, "Add", "", 2) + constant(2, 8),
+                                   edge(0, 2, 0) + edge(1, 2, 1)))
+                          .model;
+  const auto offset_of = [&](std::size_t node) {
+    const Attributes attributes = model[model.nodes()[node].attributes];
+    return find_attribute(attributes, "offset")->integer;
+  };
+  CHECK(std::vector{offset_of(0), offset_of(1), offset_of(3)} == std::vector<std::int64_t>{0, 4, 8});
+  const auto operands = model[model.nodes()[2].inputs];
+  CHECK(model[operands[0].value].constant.offset == 4);
+  CHECK(model[operands[1].value].constant.offset == 0);
+  REQUIRE(model.diagnostics().size() == 1);
+  CHECK(model[model.diagnostics()[0].message] == "another layer has the id 2 too");
+}
+
 TEST_CASE("openvino: a bad layer or edge is reported, and the rest opens") {
   const Model model = open_net(net(layer(0, "Parameter", "", 0, "FP32", "<dim>x</dim>") + layer(0, "Relu", "", 1) +
                                        layer(2, "Relu", "", 1) + layer(3, "Const", "offset='-4' size='4'", 0),

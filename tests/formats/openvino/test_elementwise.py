@@ -93,6 +93,8 @@ def test_conversions(c):
     x = c.input((3, 7), low=0, high=100)
     for target in ("i8", "u8", "i16", "i32", "i64", "f16", "f64"):
         c.add(op("Convert", 1, x, destination_type=target))
+    for target in ("i8", "u8", "i16", "u16", "u32"):
+        c.add(op("Convert", 1, c.input((37,), low=-1e5, high=1e5), destination_type=target))
     c.add(op("Convert", 1, c.input((9,), low=-9, high=9), destination_type="i32"))
     c.add(op("Convert", 1, c.input((9,), np.int32), destination_type="boolean"))
     for dtype in (bool, np.int8, np.int64, np.float16):

@@ -97,6 +97,11 @@ def test_pooling(c):
     for excludes in (True, False):
         c.add(op("AvgPool", 14, x, **overhang, **{"exclude-pad": excludes}))
     c.add(op("MaxPool", 1, c.input((1, 2, 5, 6), np.int8, -99, 99), **{**overhang, "rounding_type": "floor"}))
+    # Windows that miss the input.
+    sparse = {"kernel": [1, 2], "strides": [3, 4], "pads_begin": [0, 0], "pads_end": [0, 0], "rounding_type": "ceil"}
+    for auto_pad in ("explicit", "same_upper", "same_lower"):
+        c.add(op("MaxPool", 1, c.input((1, 2, 5, 7)), **sparse, auto_pad=auto_pad), np.testing.assert_array_equal)
+    c.add(op("AvgPool", 1, c.input((1, 2, 5, 7)), **sparse, auto_pad="same_upper", **{"exclude-pad": False}))
     for rank in (1, 2, 3):
         operands = c.input((2, 3, *sizes(c, rank, 4, 9))), sizes(c, rank, 1, 5)
         c.add(op("AdaptiveAvgPool", 8, *operands))

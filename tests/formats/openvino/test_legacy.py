@@ -95,13 +95,15 @@ def add_arithmetic(net):
         net.add("Activation", [x], [shape], data)
     for slope in (0, 0.25):
         net.add("ReLU", [x], [shape], {"negative_slope": slope})
+    filler = {"filler_type": "constant", "filler_value": 0, "min": 0, "max": 1, "mean": 0, "std": 1, "sparse": -1}
+    net.add("PReLU", [x], [shape], filler | {"variance_norm": "caffe.FillerParameter.FAN_IN"}, weights=5)
     for shared in (0, 1):
         net.add("PReLU", [x], [shape], {"channel_shared": shared}, weights=1 if shared else 5)
         net.add(
             "Normalize",
             [x],
             [shape],
-            {"across_spatial": shared, "channel_shared": shared, "eps": 0.1},
+            {"across_spatial": shared, "channel_shared": shared, "eps": 0.1, "eps_mode": "add"},
             weights=1 if shared else 5,
         )
     for operation in ELTWISE:
@@ -110,7 +112,7 @@ def add_arithmetic(net):
     net.add("ReLU6", [x], [shape], {"n": 0.5})
     net.add("Power", [x], [shape], {"power": 1.5, "scale": -0.5, "shift": 2})
     net.add("ScaleShift", [x], [shape], weights=5, biases=5)
-    net.add("Norm", [x], [shape], {"alpha": 0.75, "beta": 0.6, "local-size": 3, "region": "across"})
+    net.add("Norm", [x], [shape], {"alpha": 0.75, "beta": 0.6, "bias": 1, "local-size": 3, "region": "across"})
     for type in ("Quantize", "FakeQuantize"):
         net.add(type, [x, *(net.constant([bound]) for bound in (-0.5, 0.75, 0, 10))], [shape], {"levels": 6})
     net.add("FullyConnected", [x], [(2, 7)], {"out-size": 7}, weights=420, biases=7)

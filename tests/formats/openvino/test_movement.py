@@ -138,3 +138,23 @@ def test_embeddings(c):
         c.add(op("EmbeddingBagOffsets", 15, table, indices, [0, 2, 2, 6], -1, reduction=reduction))
     for mode, count in (("zero", []), ("lowest", [6]), ("zero", [2])):
         c.add(op("SegmentMax", 16, table, [0, 0, 1, 3, 3, 3], *count, fill_mode=mode))
+
+
+@differential
+def test_slices_that_run_backwards_from_before_the_start(c):
+    x, plain = c.input((3, 4, 5)), {"begin_mask": [], "end_mask": []}
+    masks = {f"{name}_mask": [0, 0, 0] for name in ("begin", "end", "shrink_axis")}
+    masks |= {"new_axis_mask": [1, 0, 0], "ellipsis_mask": [0, 1, 0]}
+    c.add(op("StridedSlice", 1, x, [0, -9], [2, -9], [1, -1], **plain))
+    c.add(
+        op(
+            "StridedSlice",
+            1,
+            x,
+            [0, 0, -9],
+            [0, 0, -99],
+            [1, 1, -2],
+            **masks,
+        )
+    )
+    c.add(op("Slice", 8, x, [-9], [-9], [-1], [1]))

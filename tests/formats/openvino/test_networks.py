@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from formats.openvino.oracle import CORE, op, openvino_outputs, ov, parameter
+from formats.pretrained import SENTENCES, minilm_onnx, resnet_weights
 from harness import ROOT, assert_close, corpus, inspect, run_model, tensorloupe
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tensorloupe" / "models"
@@ -128,10 +129,9 @@ def converted(name, convert):
 
 
 def resnet18():
-    from huggingface_hub import hf_hub_download
     from safetensors.numpy import load_file
 
-    weights = load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
+    weights = load_file(resnet_weights())
 
     def window(size, stride):
         return {
@@ -161,13 +161,6 @@ def resnet18():
     return ov.Model([op("Add", 1, x, weights["fc.bias"])], [image], "resnet18")
 
 
-def minilm():
-    """Xenova's is the ONNX export of sentence-transformers/all-MiniLM-L6-v2."""
-    from huggingface_hub import hf_hub_download
-
-    return CORE.read_model(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"))
-
-
 @pytest.mark.full
 def test_resnet18():
     path = converted("resnet18.a1_in1k", resnet18)
@@ -177,8 +170,6 @@ def test_resnet18():
 
 @pytest.mark.full
 def test_minilm():
-    """Two sentences of different lengths, so that the mask and the dynamic sizes matter."""
-    tokens = np.array([[101, 2023, 2003, 2019, 2742, 6251, 102], [101, 7592, 2088, 102, 0, 0, 0]])
-    inputs = {"input_ids": tokens, "attention_mask": np.int64(tokens > 0), "token_type_ids": np.zeros_like(tokens)}
-    ((ours, theirs),) = results_of(converted("all-MiniLM-L6-v2", minilm), inputs)
+    path = converted("all-MiniLM-L6-v2", lambda: CORE.read_model(minilm_onnx()))
+    ((ours, theirs),) = results_of(path, SENTENCES)
     assert_close(ours, theirs)

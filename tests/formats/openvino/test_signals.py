@@ -17,6 +17,10 @@ def interpolate(c, x, by_sizes, **settings):
     c.add(op("Interpolate", 11, x, sizes if by_sizes else scales, [2, 3], **settings))
 
 
+def assert_within_one_step(ours, theirs):
+    assert np.abs(np.int32(ours) - theirs).max() <= 1
+
+
 @differential
 def test_interpolate(c):
     x = c.input((2, 3, 7, 8))
@@ -38,6 +42,9 @@ def test_interpolate(c):
     c.add(op("Interpolate", 11, x, [2, 3, 9, 5], mode="cubic", **by_sizes))
     c.add(op("Interpolate", 11, c.input((1, 2, 3, 4, 5)), [5, 3, 7], [2, 3, 4], mode="linear_onnx", **by_sizes))
     c.add(op("Interpolate", 11, c.input((1, 2, 5, 3), np.uint8, 0, 255), [7, 4], [2, 3], mode="nearest", **by_sizes))
+    for mode in ("linear_onnx", "cubic", "bilinear_pillow"):
+        image = c.input((1, 3, 9, 8), np.uint8, 0, 255)
+        c.add(op("Interpolate", 11, image, [13, 5], [2, 3], mode=mode, **by_sizes), assert_within_one_step)
     dynamic = c.given(c.values((1, 2, 6, 9)), (1, 2, -1, -1))
     c.add(op("Interpolate", 11, dynamic, [1.5, 1 / 3], [2, 3], mode="linear_onnx", shape_calculation_mode="scales"))
 
@@ -48,13 +55,33 @@ def test_interpolate_opset1(c):
     for mode, aligns, sizes in itertools.product(("nearest", "linear", "cubic"), (True, False), ([11, 5], [4, 16])):
         c.add(op("Interpolate", 1, x, sizes, axes=[2, 3], mode=mode, align_corners=aligns))
     c.add(op("Interpolate", 1, x, [3, 5], axes=[2, 3], mode="linear", pads_begin=[0, 0, 1, 0], pads_end=[0, 0, 0, 2]))
+    # Without aligned corners, the axes decide where cells lie.
+    volume = c.input((1, 2, 5, 6, 7))
+    for aligns, antialias in itertools.product((True, False), repeat=2):
+        linear = {"mode": "linear", "align_corners": aligns, "antialias": antialias}
+        c.add(op("Interpolate", 1, x, [3, 5], axes=[2, 3], **linear))
+        c.add(op("Interpolate", 1, x, [13], axes=[3], **linear))
+        c.add(op("Interpolate", 1, x, [2, 3, 12, 5], axes=[0, 1, 2, 3], **linear))
+        c.add(op("Interpolate", 1, c.input((2, 3, 7)), [11], axes=[2], **linear))
+        c.add(op("Interpolate", 1, volume, [2, 4, 3] if antialias else [7, 4, 12], axes=[2, 3, 4], **linear))
+
+
+@differential
+def test_interpolate_by_area(c):
+    """OpenVINO cannot run it. Repeating each cell makes every stretch a whole number of cells."""
+    x = c.values((2, 3, 7, 8))
+    for height, width in ((3, 4), (10, 1)):
+        means = x.repeat(height, 2).repeat(width, 3).reshape(2, 3, height, 7, width, 8).mean((3, 5))
+        node = op("Interpolate", 1, c.given(x), [height, width], axes=[2, 3], mode="area", align_corners=False)
+        c.add(node, expected=[means])
+    pairs = np.concatenate([x, x[:, :, -1:]], 2).reshape(2, 3, 4, 2, 8).mean(3)
+    c.add(op("Interpolate", 1, c.given(x), [4], axes=[2], mode="area", align_corners=True), expected=[pairs])
 
 
 def assert_same_colours(ours, theirs):
     """OpenVINO fuses the multiplications and additions, so a rare tie rounds the other way."""
-    differences = np.abs(np.int32(ours) - theirs)
-    assert differences.max() <= 1
-    assert differences.mean() < 0.02
+    assert_within_one_step(ours, theirs)
+    assert np.mean(ours != theirs) < 0.02
 
 
 @differential

@@ -1,13 +1,15 @@
 """Every operator, in every type, against the reference model: as 1.0, and rewritten in the earlier layouts."""
 
+import itertools
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from formats.tosa.draw import Draw
 from formats.tosa.graph import Block, Op, Tensor, constant, given, is_real, sizes, write
-from harness import FULL, inspect, run_model, tensorloupe
+from harness import FULL, ROOT, inspect, run_model, tensorloupe
 
 from formats.tosa import bounds, early, elementwise_cases, oracle, tensor_cases
 
@@ -147,3 +149,29 @@ def test_every_runnable_operator_has_a_case():
     covered |= {"CONST", "CONST_SHAPE", "COND_IF", "WHILE_LOOP", "VARIABLE", "VARIABLE_READ", "VARIABLE_WRITE"}
     operators = json.loads(tensorloupe("ops", "tosa", "--json").stdout)["operators"]
     assert {entry["name"] for entry in operators if entry["runs"]} == covered
+
+
+def type_columns(op, signature):
+    """The case's type for each letter of the signature, in the letters' order."""
+    inputs, outputs, accumulator = re.fullmatch(r"(.*)-> (.*?)(?: in (.))?", signature.replace("!", "")).groups()
+    columns = {accumulator: op.attributes.get("acc_type")}
+    for letters, tensors in ((inputs, op.inputs), (outputs, op.outputs)):
+        columns |= {letter: tensor.dtype for letter, tensor in zip(letters.split(), tensors, strict=False)}
+    return tuple(columns[letter] for letter in "abcd" if letter in columns)
+
+
+def test_every_combination_of_types_has_a_case():
+    """Of 1.0, in both profiles and all extensions, as the catalog lists them."""
+    ops = [op for family in FAMILIES for op in cases_of(family, 0)]
+    rows = []
+    for path in (ROOT / "schemas" / "catalog" / "tosa").glob("*.json"):
+        for entry in json.loads(path.read_text()).get("operators", []):
+            facts, own = entry.get("facts", {}), [op for op in ops if op.type == entry["name"]]
+            if not own or path.stem == "operators_0":
+                continue
+            covered = {type_columns(op, facts["signature"]) for op in own}
+            for row in facts.get("types", []):
+                choices = (column.split("|") for column in row.partition(" = ")[0].split())
+                rows += [(entry["name"], types, types in covered) for types in itertools.product(*choices)]
+    assert len(rows) > 300
+    assert [row for row in rows if not row[-1]] == []

@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
 import tosa_serializer as ts
 from formats.tosa.draw import Draw
 from formats.tosa.elementwise_cases import mapped, paired, rescale
-from formats.tosa.graph import NUMPY_TYPES, Block, Op, Tensor, constant, given, is_real, serializer_of, write
+from formats.tosa.graph import NUMPY_TYPES, Block, Op, Tensor, constant, given, is_real, serializer_of, sizes, write
 from formats.tosa.tensor_cases import resize
 from harness import CORPUS, ROOT, assert_close, corpus, inspect, run_model, tensorloupe
 
@@ -82,7 +83,7 @@ def test_attributes_are_typed_and_the_same_in_json(tmp_path):
     *clamps, scaling, resizing = (node["attributes"] for node in model["graphs"][0]["nodes"] if node["inputs"])
     assert [(c["min_val"], c["max_val"]) for c in clamps] == [(0, 6), (-128, 127), (-2.5, 1)]
     assert (scaling["rounding_mode"], resizing["mode"]) == ("DOUBLE_ROUND", "BILINEAR")
-    assert inspect(tmp_path / "model.json") == model
+    assert inspect(tmp_path / "model.json") == model | {"files": ANY}
 
 
 # With a low cap, the serializer puts the data after the buffer.
@@ -116,3 +117,12 @@ def test_a_tensor_in_scaled_blocks_opens_but_does_not_run(tmp_path):
     (tmp_path / "model.tosa").write_bytes(serializer.serialize())
     tensorloupe("check", tmp_path / "model.tosa")
     assert "scaled blocks" in tensorloupe("run", tmp_path / "model.tosa", status=4).stderr
+
+
+def test_slice_of_an_open_batch_as_mlir_writes_it(tmp_path):
+    x = given("FP32", np.arange(12).reshape(3, 4))
+    block = Block([Op("SLICE", [x, sizes([0, 1]), sizes([-1, 2])], [Tensor("FP32", (-1, 2))])])
+    feeds = block.feeds()
+    x.shape = (-1, 4)
+    [y] = run_model(write(tmp_path / "model.tosa", [block]), feeds).values()
+    assert y.tolist() == [[1, 2], [5, 6], [9, 10]]

@@ -111,9 +111,23 @@ def add_fixed_point(net):
     net.add("fix2float", net.hold(np.int8([-7, 90]), "const"), fixed_point(-1))
 
 
+def add_quantiser_notes(net):
+    """With the attributes that vai_q_pytorch 3.5 writes beyond XIR's definitions."""
+    x = net.hold(net.reals(2, 3, 4, 5), "data")
+    for approximate in ("'None'", "'none'", "'tanh'"):
+        net.add("gelu", x, {"approximate": approximate})
+    net.add("prelu", x, {"num_parameters": 5}, weight=net.reals(5))
+    net.add("instancenorm", x, {"eps": 0.125, "affine": False, "num_features": 5})
+    window = {"kernel": [3] * 3, "stride": [2] * 3, "pad_mode": "FLOOR", "group": 1}
+    notes = {"bias_term": False, "in_dim": 2, "out_dim": 3}
+    for type, extra in (("conv3d", 0), ("transposed-conv3d", 1)):
+        pads = {"pad": [1, 1 - extra] * 3, "output_pad": [0, extra] * 3}
+        net.add(type, net.reals(1, 3, 4, 5, 2), window | notes | pads, weights=net.reals(3, 3, 3, 3, 2))
+
+
 def add_arithmetic(net):
     x = net.hold(net.reals(2, 3, 4, 5), "data")
-    for type in (*reference.ACTIVATIONS, "elu"):
+    for type in (*reference.ACTIVATIONS, "elu", "gelu"):
         net.add(type, x)
     for type in ("leaky-relu", "elu", "celu"):
         net.add(type, x, {"alpha": 0.375})
@@ -132,6 +146,9 @@ def add_arithmetic(net):
         moments = {name: np.abs(net.reals(size)) for name in ("gamma", "beta", "moving_mean", "moving_var")}
         net.add("batchnorm", x, {"axis": axis, "epsilon": 0.125}, **moments)
     net.add("scale", x, scale=net.reals(5))
+    net.add("instancenorm", x, {"eps": 0.125, "affine": False})
+    groups = {"eps": 0.125, "affine": True, "num_groups": 2, "num_channels": 6}
+    net.add("groupnorm", net.reals(2, 3, 4, 6), groups, weight=net.reals(6), bias=net.reals(6))
     net.add("cast", x, {"data_type": "INT32"})
     for left, right in itertools.product((False, True), repeat=2):
         inner = 4 if left else 5
@@ -167,6 +184,14 @@ def add_movement(net):
 
 def all_cases(seed):
     net = Network(seed)
-    for add in (add_convolutions, add_pools, add_resizes, add_fixed_point, add_arithmetic, add_movement):
+    for add in (
+        add_convolutions,
+        add_pools,
+        add_resizes,
+        add_fixed_point,
+        add_arithmetic,
+        add_quantiser_notes,
+        add_movement,
+    ):
         add(net)
     return net

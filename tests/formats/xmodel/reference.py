@@ -164,6 +164,19 @@ def flatten(a, input):
     return input.reshape(*input.shape[: a["start_axis"]], -1, *input.shape[a["end_axis"] % input.ndim + 1 :])
 
 
+def group_norm(a, input, weight=1, bias=0):
+    axes = tuple(range(1, input.ndim))
+    groups = np.split(input, a.get("num_groups", input.shape[-1]), -1)
+    standard = [(x - x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + a["eps"]) for x in groups]
+    return np.concatenate(standard, -1) * weight + bias
+
+
+def gelu(a, input):
+    if a.get("approximate") == "'tanh'":
+        return input * (1 + np.tanh(math.sqrt(2 / math.pi) * (input + 0.044715 * input**3))) / 2
+    return input * (1 + np.vectorize(math.erf)(input / math.sqrt(2))) / 2
+
+
 def elu(x, alpha):
     return np.where(x > 0, x, alpha * np.expm1(x))
 
@@ -181,7 +194,6 @@ ACTIVATIONS = {
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
     "swish": lambda x: x / (1 + np.exp(-x)),
     "mish": lambda x: x * np.tanh(np.log1p(np.exp(x))),
-    "gelu": lambda x: x * (1 + np.vectorize(math.erf)(x / math.sqrt(2))) / 2,
     "selu": lambda x: 1.050700987 * elu(x, 1.673263242),
 }
 BINARY = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "div": np.divide, "min": np.minimum, "max": np.maximum}
@@ -212,6 +224,9 @@ OPERATORS = {
     "pixel-shuffle": pixel_shuffle,
     "matmul": matmul,
     "flatten": flatten,
+    "gelu": gelu,
+    "instancenorm": group_norm,
+    "groupnorm": group_norm,
     "fix": lambda a, input: steps(a, input) * 2.0 ** -a["fix_point"],
     "float2fix": lambda a, input: steps(a, input).astype(f"{'' if a['if_signed'] else 'u'}int{a['bit_width']}"),
     "fix2float": lambda a, input: input * 2.0 ** -a["fix_point"],

@@ -5,6 +5,7 @@
 
 #include "core/graph_order.h"
 #include "formats/mslite/container.h"
+#include "formats/mslite/lower/old_control_flow.h"
 #include "formats/mslite/lower/primitives.h"
 #include "formats/mslite/lower/tensor_lists.h"
 #include "program/composite/arrange.h"
@@ -66,12 +67,7 @@ class GraphLowering {
   GraphLowering(Lowering& lowering, std::vector<GraphId> callers)
       : lowering_(lowering), b_(lowering.builder()), model_(lowering.document().model), callers_(std::move(callers)) {}
 
-  LoweringRules rules() {
-    const auto lower_free_value = [this](ValueId value) {
-      return model_[value].is_constant && is_tensor_list(model_, value) ? stored_tensor_list(lowering_, value) : Var{};
-    };
-    return {.lower_node = [this](NodeLowering& n) { primitives_.lower(n); }, .lower_free_value = lower_free_value};
-  }
+  LoweringRules rules() { return primitives_.rules(lowering_); }
 
   void lower_entry_graph() {
     lowering_.begin(rules());
@@ -142,7 +138,7 @@ class GraphLowering {
         ending = {closure_called_by(node), id};
         return;
       }
-      if (node.outputs.count != 1) fail_unsupported(type, " on tensors, as written before release 1.3");
+      if (node.outputs.count != 1) fail_unsupported(type, " on tensors, outside a loop or branch");
       closures_[model_[node.outputs][0].value] = type == "PartialFusion" ? bound_by(node) : picked_by(node);
     } catch (Error& error) {
       error.name_node(model_[node.id]);
@@ -221,6 +217,7 @@ class GraphLowering {
       const auto inputs = model_[model_[graph].inputs];
       for (std::size_t index = 0; index < inputs.size(); ++index) lowering_.bind(inputs[index], arguments[index]);
       closures_.clear();
+      primitives_.forget_hidden_values();
       return use(lower_body(graph));
     });
   }
@@ -336,7 +333,10 @@ class GraphLowering {
 void lower_graphs(Lowering& lowering) {
   const Model& model = lowering.document().model;
   GraphLowering graphs(lowering, {});
-  if (std::ranges::any_of(model[model.graphs()[0].nodes], [&](NodeId node) { return is_control(model, node); })) {
+  if (has_old_control_flow(model)) {
+    lower_with_old_control_flow(lowering, graphs.rules());
+  } else if (std::ranges::any_of(model[model.graphs()[0].nodes],
+                                 [&](NodeId node) { return is_control(model, node); })) {
     graphs.lower_entry_graph();
   } else {
     lowering.lower_model(graphs.rules());

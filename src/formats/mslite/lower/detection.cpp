@@ -150,7 +150,7 @@ Vars lower_prior_box(Operation& op) {
   return {b.reshape(b.concat({boxes, variances}, 0), {1, -1, 1, 2})};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto detection_operators = std::to_array<Rule>({
     {"DetectionPostProcess", lower_detection_post_process},
     {"NonMaxSuppression", lower_non_max_suppression},
     {"PriorBox", lower_prior_box},
@@ -158,6 +158,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules detection_rules() { return rules; }
+Rules detection_rules() { return detection_operators; }
 
 }  // namespace tl::mslite

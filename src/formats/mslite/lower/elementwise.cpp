@@ -133,7 +133,7 @@ Vars lower_assert(Operation& op) {
   return Vars(op.n.output_count(), op.input(0));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto elementwise_operators = std::to_array<Rule>({
     {"Abs", unary<UnaryOp::abs>},
     {"Activation", lower_activation},
     {"AddFusion", binary<BinaryOp::add>},
@@ -208,11 +208,12 @@ constexpr auto plain_activations = std::to_array<PlainActivation>({
 
 }  // namespace
 
-Rules elementwise_rules() { return rules; }
+Rules elementwise_rules() { return elementwise_operators; }
 
 Var activate(NodeLowering& n, Var x) {
   constexpr double selu_alpha = 1.6732632423543772;
   constexpr double selu_scale = 1.0507009873554805;
+  constexpr double fast_gelu_slope = 1.702;
   Builder& b = n.b;
   const std::string name = n.text("activation_type");
   const auto plain = std::ranges::find(plain_activations, name, &PlainActivation::name);
@@ -220,6 +221,7 @@ Var activate(NodeLowering& n, Var x) {
   if (name == "NO_ACTIVATION" || name == "LINEAR") return x;
   if (name == "RELU6") return b.clamp(x, 0, 6);
   if (name == "HSIGMOID") return b.unary(UnaryOp::hard_sigmoid, x, 1.0 / 6, 0.5);
+  if (name == "FAST_GELU") return b.unary(UnaryOp::swish, x, fast_gelu_slope);
   if (name == "SELU") return b.multiply(b.unary(UnaryOp::elu, x, selu_alpha), selu_scale);
   // A fused activation has no attributes to take the others' parameters from.
   if (n.has("alpha")) {

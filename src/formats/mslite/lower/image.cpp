@@ -79,7 +79,7 @@ Vars lower_crop_and_resize(Operation& op) {
   return {b.add(b.emit(pool, {b.subtract(op.input(0), outside), regions}), outside)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto image_operators = std::to_array<Rule>({
     {"CropAndResize", lower_crop_and_resize},
     {"ROIPooling", lower_roi_pooling},
     {"Resize", lower_resize},
@@ -87,6 +87,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules image_rules() { return rules; }
+Rules image_rules() { return image_operators; }
 
 }  // namespace tl::mslite

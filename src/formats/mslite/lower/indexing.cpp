@@ -3,6 +3,7 @@
 
 #include "formats/mslite/lower/operation.h"
 #include "program/composite/arrange.h"
+#include "program/composite/layers.h"
 
 namespace tl::mslite {
 namespace {
@@ -20,11 +21,15 @@ Vars lower_gather_elements(Operation& op) {
 }
 
 Vars lower_embedding_lookup(Operation& op) {
-  // The runtime divides a row by its sum where the name promises a norm.
-  if (op.n.real("max_norm") != 0) op.n.refuse_value("max_norm", concat(op.n.real("max_norm")));
+  Builder& b = op.b;
   Vars tables{op.input(0)};
   for (std::size_t index = 1; index + 1 < op.input_count(); ++index) tables.push_back(op.input(index));
-  return {op.b.gather(op.b.concat(tables, 0), op.input(tables.size()), 0)};
+  const Var indices = op.input(tables.size());
+  const Var rows = b.gather(b.concat(tables, 0), indices, 0);
+  const double limit = op.n.real("max_norm");
+  if (limit <= 0) return {rows};
+  const prim::Integers axes = axes_between(b.rank(indices), b.rank(rows));
+  return {b.multiply(l2_normalize(b, rows, axes, limit * limit, EpsilonMode::floor), limit)};
 }
 
 Vars scatter(Operation& op, ScatterOp kind) {
@@ -73,7 +78,7 @@ Vars keep_triangle(Operation& op, prim::BinaryOp side) {
   return {b.select(b.binary(side, diagonals, limit), x, 0)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto indexing_operators = std::to_array<Rule>({
     {"EmbeddingLookupFusion", lower_embedding_lookup},
     {"Gather", lower_gather},
     {"GatherD", lower_gather_elements},
@@ -92,6 +97,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules indexing_rules() { return rules; }
+Rules indexing_rules() { return indexing_operators; }
 
 }  // namespace tl::mslite

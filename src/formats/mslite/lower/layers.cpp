@@ -90,12 +90,15 @@ Vars lower_transposed_convolution(Operation& op) {
   if (shape.size() != 4) fail_invalid("its weights are ", shape_text(shape), ", but need four axes");
   const std::int64_t groups = op.n.integer("group") == 0 ? shape[0] : op.n.integer("group");
   const bool is_depthwise = groups == shape[0] && shape[3] == 1;
-  if (groups != 1 && !is_depthwise) fail_unsupported("a transposed convolution in groups that are not single channels");
+  if (groups < 1 || shape[0] % groups != 0)
+    fail_invalid(counted(shape[0], "channel"), " cannot make ", groups, " groups");
 
-  const LayerOperands in(op, is_depthwise ? 0 : 3);
+  // In other groups no axis of the weights is the result's channels, so scales along any are applied to real numbers.
+  const LayerOperands in(op, is_depthwise ? 0 : groups == 1 ? 3 : 1);
   prim::ConvTranspose conv{.window = convolution_window(op.n), .groups = groups};
   state_transposed_pads(op.n, shape, conv.window);
-  const Var weights = is_depthwise ? in.weights : b.transpose(in.weights, {3, 1, 2, 0});
+  const Var grouped = b.reshape(in.weights, {groups, shape[0] / groups, shape[1], shape[2], shape[3]});
+  const Var weights = flatten(b, b.transpose(grouped, {0, 4, 2, 3, 1}), 0, 1);
   return {in.result_of(b.emit(conv, {in.x, weights, in.bias, in.x_zero_point, in.weight_zero_point}))};
 }
 
@@ -131,7 +134,7 @@ Vars lower_full_connection(Operation& op) {
   const LayerOperands in(op, 0);
   const Var result = multiply(b, in, b.reshape(in.x, {-1, b.dim(in.weights, 1)}), false, true);
   if (!op.n.boolean("use_axis")) return {result};
-  const Var leading = b.sizes_of(in.x, axes_from(0, b.axis(in.x, op.n.integer("axis"))));
+  const Var leading = b.sizes_of(in.x, axes_between(0, b.axis(in.x, op.n.integer("axis"))));
   return {b.reshape(result, b.join_lists({leading, {b.dim(in.weights, 0)}}))};
 }
 
@@ -185,7 +188,7 @@ Var pool(Operation& op, prim::PoolOp kind) {
   return op.b.emit(pool, {op.input(0)});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto layers_operators = std::to_array<Rule>({
     {"AdderFusion", lower_adder},
     {"Affine", lower_affine},
     {"AvgPoolFusion", [](Operation& op) { return Vars{pool(op, prim::PoolOp::average)}; }},
@@ -199,6 +202,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules layer_rules() { return rules; }
+Rules layer_rules() { return layers_operators; }
 
 }  // namespace tl::mslite

@@ -19,7 +19,7 @@ Vars lower_transpose(Operation& op) {
   const Var x = op.input(0);
   Integers order = op.input_count() > 1 ? op.b.integers(op.input(1)) : Integers{};
   if (order.empty()) {
-    order = axes_from(0, op.b.rank(x));
+    order = axes_between(0, op.b.rank(x));
     std::ranges::reverse(order);
   }
   return {op.b.transpose(x, order)};
@@ -47,7 +47,7 @@ Vars lower_tile(Operation& op) {
   const Var x = op.input(0);
   const Var multiples = op.list_input(1);
   Integers axes = op.n.integers("dims");
-  if (axes.empty()) axes = axes_from(0, b.dim(multiples, 0));
+  if (axes.empty()) axes = axes_between(0, b.dim(multiples, 0));
   // Each axis picks its multiple, or the 1 that follows them.
   Integers picks(static_cast<std::size_t>(b.rank(x)), b.dim(multiples, 0));
   for (std::size_t i = 0; i < axes.size(); ++i)
@@ -60,7 +60,7 @@ Vars lower_slice(Operation& op) {
   const Var starts = op.list_input(1);
   const Var sizes = op.list_input(2);
   Integers axes = op.n.integers("axes");
-  if (axes.empty()) axes = axes_from(0, b.dim(starts, 0));
+  if (axes.empty()) axes = axes_between(0, b.dim(starts, 0));
   const Var ends = b.select(b.less(sizes, 0), b.sizes_of(op.input(0), axes), b.add(starts, sizes));
   return {b.slice(op.input(0), axes, starts, ends, ones(axes.size()))};
 }
@@ -87,8 +87,8 @@ Vars lower_crop(Operation& op) {
   starts.insert(starts.begin(), static_cast<std::size_t>(first), 0);
   const Var shape = b.shape_of(op.n.input(1));
   // The slice would stop quietly at the input's end; the reshape does not let it.
-  return {
-      b.reshape(b.slice(x, axes_from(0, b.rank(x)), starts, b.add(b.list(starts), shape), ones(starts.size())), shape)};
+  return {b.reshape(b.slice(x, axes_between(0, b.rank(x)), starts, b.add(b.list(starts), shape), ones(starts.size())),
+                    shape)};
 }
 
 Vars lower_split(Operation& op) {
@@ -173,7 +173,7 @@ Vars lower_reverse_sequence(Operation& op) {
   return {reverse_sequence(op.b, op.input(0), op.input(1), op.n.integer("batch_dim"), op.n.integer("seq_dim"))};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto movement_operators = std::to_array<Rule>({
     {"BatchToSpace", [](Operation& op) { return from_batch(op, "block_size"); }},
     {"BatchToSpaceND", [](Operation& op) { return from_batch(op, "block_shape"); }},
     {"BroadcastTo", lower_broadcast},
@@ -199,6 +199,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules movement_rules() { return rules; }
+Rules movement_rules() { return movement_operators; }
 
 }  // namespace tl::mslite

@@ -45,7 +45,7 @@ Vars lower_instance_norm(Operation& op) {
   const Var x = op.input(0);
   const double epsilon = op.n.real("epsilon");
   if (normalizes_channels_last(op)) return {scale_and_shift(op, standardize(op.b, x, {1, 2}, epsilon), {-1})};
-  const Var standard = standardize(op.b, x, axes_from(2, op.b.rank(x)), epsilon);
+  const Var standard = standardize(op.b, x, axes_between(2, op.b.rank(x)), epsilon);
   return {scale_and_shift(op, standard, channels_first_shape(op.b, x))};
 }
 
@@ -62,7 +62,7 @@ Vars lower_layer_norm(Operation& op) {
   Builder& b = op.b;
   op.n.ignore({"elementwise_affine"});
   const Var x = op.input(0);
-  const auto trailing = [&](std::string_view first) { return axes_from(b.axis(x, op.n.integer(first)), b.rank(x)); };
+  const auto trailing = [&](std::string_view first) { return axes_between(b.axis(x, op.n.integer(first)), b.rank(x)); };
   const prim::Integers axes = trailing("begin_norm_axis");
   const Var standard = standardize(b, x, axes, op.n.real("epsilon"));
   const Var result = scale_and_shift(op, standard, b.sizes_of(x, trailing("begin_params_axis")));
@@ -85,7 +85,7 @@ Vars lower_scale(Operation& op) {
 Vars lower_l2_normalize(Operation& op) {
   const Var x = op.input(0);
   prim::Integers axes = op.n.integers("axis");
-  if (axes.empty()) axes = axes_from(0, op.b.rank(x));
+  if (axes.empty()) axes = axes_between(0, op.b.rank(x));
   // The runtime raises a smaller epsilon to this.
   constexpr double least_epsilon = 1e-6;
   return {l2_normalize(op.b, x, axes, std::max(op.n.real("epsilon"), least_epsilon), EpsilonMode::floor)};
@@ -110,7 +110,7 @@ Vars lower_lrn(Operation& op) {
   return {local_response_normalize(op.b, op.input(0), response)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto normalization_operators = std::to_array<Rule>({
     {"BatchNorm", lower_batch_norm},
     {"FusedBatchNorm", lower_fused_batch_norm},
     {"GroupNormFusion", lower_group_norm},
@@ -126,6 +126,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules normalization_rules() { return rules; }
+Rules normalization_rules() { return normalization_operators; }
 
 }  // namespace tl::mslite

@@ -59,19 +59,19 @@ constexpr auto counterparts = std::to_array<Counterpart>({
     {"Tile", "TileFusion", "multiples"},
     {"TopK", "TopKFusion", "k"},
     {"Transpose", "Transpose", "perm"},
+    {"UnsortedSegmentSum", "UnsortedSegmentSum", "segments numSegments"},
 });
 
 // These kept their names and their inputs.
 constexpr std::string_view unchanged =
-    "Abs Activation AddN BatchNorm BatchToSpace BatchToSpaceND BiasAdd BroadcastTo Ceil Clip Concat ConstantOfShape "
-    "Cos "
-    "Crop DepthToSpace DetectionPostProcess Eltwise Elu Equal Flatten Floor FloorDiv FloorMod FullConnection "
-    "FusedBatchNorm GatherNd Greater GreaterEqual InstanceNorm Less LessEqual Log LogicalAnd LogicalNot LogicalOr "
-    "Maximum Minimum "
-    "Mod "
-    "Neg NonMaxSuppression NotEqual OneHot PriorBox QuantDTypeCast ROIPooling Range RealDiv Reciprocal Resize "
-    "ReverseSequence Round Rsqrt Shape Sin SpaceToBatch SpaceToBatchND SpaceToDepth SparseToDense Split Sqrt Square "
-    "SquaredDifference Squeeze Stack Unique Unsqueeze Unstack ZerosLike";
+    "Abs Activation AddN All Assert Assign AssignAdd AudioSpectrogram BatchNorm BatchToSpace BatchToSpaceND BiasAdd "
+    "BroadcastTo Ceil Clip Concat ConstantOfShape Cos Crop Depend DepthToSpace DetectionPostProcess Dropout Eltwise "
+    "Elu Equal FakeQuantWithMinMaxVars FftImag FftReal Flatten Floor FloorDiv FloorMod FullConnection FusedBatchNorm "
+    "GatherNd Greater GreaterEqual InstanceNorm Less LessEqual Log LogicalAnd LogicalNot LogicalOr LpNormalization "
+    "Maximum Mfcc Minimum Mod Neg NonMaxSuppression NotEqual OneHot OnesLike PriorBox QuantDTypeCast ROIPooling Range "
+    "Rank RealDiv Reciprocal Resize ReverseSequence Rfft Round Rsqrt Select Shape Sin SpaceToBatch SpaceToBatchND "
+    "SpaceToDepth SparseToDense Split Sqrt Square SquaredDifference Squeeze Stack TensorListFromTensor "
+    "TensorListGetItem TensorListReserve TensorListSetItem TensorListStack Unique Unsqueeze Unstack Where ZerosLike";
 
 // Where a name changed by more than its spelling. Several old attributes make one list.
 struct Renaming {
@@ -100,8 +100,7 @@ constexpr auto renamings = std::to_array<Renaming>({
 // What the operands' shapes and types say too.
 constexpr std::string_view redundant =
     "N axisType broadcast channelIn channelMultiplier channelOut hasBias isScale n num numberSplit outType spatial "
-    "srcT "
-    "validateIndices";
+    "srcT validateIndices";
 
 class Translator {
  public:
@@ -164,6 +163,8 @@ class Translator {
     if (type == "GeLU") state_symbol("activation_type", "GELU");
     if (type == "TopK") state("axis", Literal::of_integer(-1));
     if (type == "BiasAdd") take("axis");
+    if (type == "Dropout") take("ratio");
+    if (type == "Where") take("condition");
     // Its pads belong in pad_list.
     if (result_.primitive == "Conv2dTransposeFusion") state("pad", Literal::of_list({}));
     if (type == "Reduce" && take("keepDims")) state("keep_dims", Literal::of_boolean(n_.integer("keepDims") != 0));
@@ -216,6 +217,7 @@ class Translator {
 }  // namespace
 
 Translation translate_old_operator(NodeLowering& n) {
+  if (std::ranges::contains(retired_rules(), n.type(), &Rule::primitive)) return {n.type()};
   const auto changed = std::ranges::find(counterparts, n.type(), &Counterpart::old_name);
   if (changed != counterparts.end()) return Translator(n, *changed).result();
   if (!std::ranges::contains(split(unchanged, ' '), n.type())) refuse_primitive(n);

@@ -14,8 +14,8 @@ void append_integers(const Literal& literal, prim::Integers& numbers) {
 
 }  // namespace
 
-Operation::Operation(NodeLowering& node, DynamicallyQuantized& dynamic, Vars added_inputs)
-    : n(node), b(node.b), dynamic_(dynamic), added_inputs_(std::move(added_inputs)) {
+Operation::Operation(NodeLowering& node, HiddenValues& hidden, Vars added_inputs)
+    : n(node), b(node.b), hidden_(hidden), added_inputs_(std::move(added_inputs)) {
   if (n.output_count() == 0) return;
   // A narrow result without scales can only be the stored numbers, moved about.
   const Value& result = n.model[n.output_value()];
@@ -26,7 +26,7 @@ Var Operation::input(std::size_t index) {
   if (index >= n.input_count() && index < input_count()) return added_inputs_[index - n.input_count()];
   const Var stored = n.input(index);
   const ValueId value = n.input_value(index);
-  if (const auto found = dynamic_.find(value.index); found != dynamic_.end()) return found->second;
+  if (const auto found = hidden_.reals.find(value.index); found != hidden_.reals.end()) return found->second;
   const DType dtype = b.dtype(stored);
   if (is_integer(dtype) && is_quantized(n.model[value]) && !keeps_stored_numbers_) return real_form(n, value, stored);
   return dtype == DType::float16 || dtype == DType::bfloat16 ? b.convert(stored, DType::float32) : stored;
@@ -51,6 +51,12 @@ prim::Integers Operation::integers_from(std::size_t index, std::string_view attr
   return numbers;
 }
 
+Var& Operation::array() {
+  const auto found = hidden_.arrays.find(n.input_value(0).index);
+  if (found == hidden_.arrays.end()) fail_unsupported("a TensorArray that is passed from one subgraph to another");
+  return found->second;
+}
+
 void Operation::finish(Vars results) {
   if (!is_activated_ && n.has("activation_type")) results[0] = activate(n, results[0]);
   if (results.size() < n.output_count()) {
@@ -70,19 +76,12 @@ void Operation::finish(Vars results) {
 
 void refuse_primitive(const NodeLowering& n) {
   const Category category = n.node.category;
-  if (category == Category::training || category == Category::state)
-    fail_unsupported("the training operator ", n.type());
+  if (category == Category::training) fail_unsupported("the training operator ", n.type());
   if (category == Category::communication) fail_unsupported("the communication operator ", n.type());
   if (category == Category::text) fail_unsupported("the text operator ", n.type());
-  if (category == Category::custom || category == Category::attention)
-    fail_unsupported("the vendor operator ", n.type());
-  n.refuse_operator();
-}
-
-prim::Integers axes_from(std::int64_t first, std::int64_t last) {
-  prim::Integers axes;
-  for (std::int64_t axis = first; axis < last; ++axis) axes.push_back(axis);
-  return axes;
+  if (category == Category::custom) fail_unsupported("the vendor operator ", n.type());
+  if (n.lowering.document().definition_of(n.node) == nullptr) n.refuse_operator();
+  fail_unsupported("the operator ", n.type(), ", which MindSpore Lite's own runtime does not run on a CPU either");
 }
 
 std::pair<prim::Integers, prim::Integers> unzip(const prim::Integers& pairs) {

@@ -7,16 +7,20 @@
 #include <unordered_map>
 
 #include "formats/lowering.h"
+#include "program/composite/axes.h"
 
 namespace tl::mslite {
 
-// The real numbers behind int8 values whose scales exist only at run time, by value index.
-using DynamicallyQuantized = std::unordered_map<std::uint32_t, Var>;
+// What some values stand for beyond their own elements, by value index.
+struct HiddenValues {
+  std::unordered_map<std::uint32_t, Var> reals;   // Of int8 values whose scales exist only at run time.
+  std::unordered_map<std::uint32_t, Var> arrays;  // The stacked entries behind the handle of a TensorArray.
+};
 
 class Operation {
  public:
   // `added_inputs` follow the node's own. They stand for what an old operator kept in attributes.
-  Operation(NodeLowering& node, DynamicallyQuantized& dynamic, Vars added_inputs);
+  Operation(NodeLowering& node, HiddenValues& hidden, Vars added_inputs);
 
   NodeLowering& n;
   Builder& b;
@@ -35,11 +39,14 @@ class Operation {
 
   // For a rule that has applied the node's activation itself.
   void skip_activation() { is_activated_ = true; }
-  void remember_reals_of_output(Var reals) { dynamic_[n.output_value().index] = reals; }
+  void remember_reals_of_output(Var reals) { hidden_.reals[n.output_value().index] = reals; }
+  void note_array(Var entries) { hidden_.arrays[n.output_value().index] = entries; }
+  // The entries behind the handle that is the first input.
+  Var& array();
   void finish(Vars results);
 
  private:
-  DynamicallyQuantized& dynamic_;
+  HiddenValues& hidden_;
   Vars added_inputs_;
   bool keeps_stored_numbers_ = false;
   bool is_activated_ = false;
@@ -52,6 +59,7 @@ struct Rule {
 using Rules = std::span<const Rule>;
 
 // One for each file of this folder that lowers a family of primitives.
+Rules custom_rules();
 Rules detection_rules();
 Rules elementwise_rules();
 Rules image_rules();
@@ -67,6 +75,9 @@ Rules shape_rules();
 Rules signal_rules();
 Rules sparse_rules();
 Rules tensor_list_rules();
+Rules variable_rules();
+// For the operators of the old schema that have no successor.
+Rules retired_rules();
 
 // Says what kind of operator it is.
 [[noreturn]] void refuse_primitive(const NodeLowering& n);
@@ -76,9 +87,6 @@ Var activate(NodeLowering& n, Var x);
 
 // Indices and sizes are int32 in MindSpore Lite.
 inline Var as_int32(Builder& b, Var x) { return b.convert(x, DType::int32); }
-
-// 0, 1, ... for `first` up to `last`, which is left out.
-prim::Integers axes_from(std::int64_t first, std::int64_t last);
 
 // Entries 0, 2, 4... and 1, 3, 5... of a list of (before, after) pairs.
 std::pair<prim::Integers, prim::Integers> unzip(const prim::Integers& pairs);

@@ -14,12 +14,16 @@ class PrimitiveLowering {
   PrimitiveLowering();
 
   void lower(NodeLowering& n);
+  // They refer to this object and to `lowering`.
+  LoweringRules rules(Lowering& lowering);
+  // They do not reach from one subgraph into another.
+  void forget_hidden_values() { hidden_ = {}; }
   // Of both schemas.
   std::vector<std::string> names() const;
 
  private:
   std::unordered_map<std::string_view, const Rule*> rules_;
-  DynamicallyQuantized dynamic_;
+  HiddenValues hidden_;
 };
 
 }  // namespace tl::mslite

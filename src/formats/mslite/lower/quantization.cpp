@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "program/composite/arrange.h"
+#include "program/composite/fixed_point.h"
 #include "program/composite/quantize.h"
 
 namespace tl::mslite {
@@ -53,24 +54,23 @@ bool runs_in_integers(NodeLowering& n, std::int64_t channel_axis) {
   return scales_fit && bias_fits && clamps && quantization.offsets.empty();
 }
 
-// factor = multiplier / 2^shift, with a multiplier of 31 bits.
-std::pair<std::int64_t, std::int64_t> fixed_point(double factor) {
-  constexpr int bits = 31;
-  if (!std::isfinite(factor) || factor < 0) fail_invalid("its scales give the factor ", factor);
-  int exponent = 0;
-  std::int64_t multiplier = std::llround(std::ldexp(std::frexp(factor, &exponent), bits));
-  if (multiplier == std::int64_t{1} << bits) {
-    multiplier /= 2;
-    ++exponent;
-  }
-  if (exponent < -bits) return {0, bits};
-  return {multiplier, bits - exponent};
+// The inputs after the first are scales, zero points, and corrections of the mean and of the variance.
+Var dequantize_by_inputs(Operation& op) {
+  Builder& b = op.b;
+  const Var x = op.n.input(0);
+  if (!is_integer(b.dtype(x))) fail_unsupported("QuantDTypeCast of real numbers with its scales as inputs");
+  const auto along = [&](Var list) {
+    if (element_count(b.static_shape(list)) == 1) return b.reshape(list, prim::Integers{});
+    return along_axis(b, list, op.n.integer("axis"), b.rank(x));
+  };
+  const Var reals = dequantize(b, x, along(op.input(1)), along(op.n.input(2)));
+  return op.input_count() > 3 ? b.add(b.multiply(reals, along(op.input(4))), along(op.input(3))) : reals;
 }
 
 Vars lower_quant_dtype_cast(Operation& op) {
   NodeLowering& n = op.n;
   n.ignore({"src_t", "dst_t", "axis"});
-  if (op.input_count() > 1) fail_unsupported("QuantDTypeCast with its scales as inputs");
+  if (op.input_count() > 1) return {dequantize_by_inputs(op)};
   const DType from = op.b.dtype(n.input(0));
   const Value& result = n.model[n.output_value()];
   // Between the two byte types only the sign moves, whatever the scales say.
@@ -92,7 +92,7 @@ Vars lower_dynamic_quant(Operation& op) {
   prim::Integers kept = op.n.integers("prefer_axes");
   const std::int64_t channel_axis = op.n.integer("prefer_axis");
   if (op.n.boolean("activation_channel") && kept.empty()) kept.push_back(channel_axis);
-  prim::Integers axes = axes_from(0, b.rank(x));
+  prim::Integers axes = axes_between(0, b.rank(x));
   for (const std::int64_t axis : kept) std::erase(axes, b.axis(x, axis));
 
   const Var low = b.reduce(ReduceOp::min, x, axes, true);
@@ -120,7 +120,7 @@ Vars lower_fake_quant(Operation& op) {
   return {b.multiply(b.subtract(b.clamp(steps, first, last), zero), scale)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto quantization_operators = std::to_array<Rule>({
     {"DynamicQuant", lower_dynamic_quant},
     {"FakeQuantWithMinMaxVars", lower_fake_quant},
     {"FakeQuantWithMinMaxVarsPerChannel", lower_fake_quant},
@@ -129,7 +129,7 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules quantization_rules() { return rules; }
+Rules quantization_rules() { return quantization_operators; }
 
 Var real_form(NodeLowering& n, ValueId value, Var stored) {
   const Quantization& quantization = n.model[value].quantization;
@@ -174,16 +174,11 @@ Var LayerOperands::result_of(Var sums) const {
   const Quantization& result = n.model[n.output_value()].quantization;
   const float x_scale = narrow(n.model[n.model[n.input_value(0)].quantization.scales][0]);
   const float result_scale = narrow(n.model[result.scales][0]);
-  prim::Integers multipliers;
-  prim::Integers shifts;
+  std::vector<FixedPoint> factors;
   for (const double weight_scale : n.model[n.model[n.input_value(1)].quantization.scales]) {
-    const auto [multiplier, shift] = fixed_point(double{x_scale * narrow(weight_scale)} / result_scale);
-    multipliers.push_back(multiplier);
-    shifts.push_back(shift);
+    factors.push_back(fixed_point(double{x_scale * narrow(weight_scale)} / result_scale));
   }
-  const auto list = [&](const prim::Integers& numbers) { return as_int32(b, b.list(numbers)); };
-  const Var steps =
-      b.emit(prim::Rescale{.rounding = prim::RescaleRounding::high_multiply}, {sums, list(multipliers), list(shifts)});
+  const Var steps = rescale(b, sums, factors);
 
   const auto zero_point = static_cast<double>(n.model[result.zero_points][0]);
   const std::string activation = n.text("activation_type");

@@ -73,7 +73,7 @@ Vars lower_standard_normal(Operation& op) {
   return {normal(op.b, op.b.integers(op.input(0)), second_seed != 0 ? second_seed : seed)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto random_operators = std::to_array<Rule>({
     {"RandomNormal", lower_normal},
     {"RandomStandardNormal", lower_standard_normal},
     {"UniformReal", lower_uniform},
@@ -81,6 +81,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules random_rules() { return rules; }
+Rules random_rules() { return random_operators; }
 
 }  // namespace tl::mslite

@@ -12,7 +12,7 @@ using prim::ReduceOp;
 // None stands for all.
 prim::Integers reduced_axes(Operation& op) {
   const prim::Integers axes = op.input_count() > 1 ? op.b.integers(op.input(1)) : prim::Integers{};
-  return axes.empty() ? axes_from(0, op.b.rank(op.input(0))) : axes;
+  return axes.empty() ? axes_between(0, op.b.rank(op.input(0))) : axes;
 }
 
 Vars lower_reduce(Operation& op) {
@@ -34,7 +34,7 @@ Vars lower_reduce(Operation& op) {
 
   prim::Integers axes = reduced_axes(op);
   const bool to_end = op.n.boolean("reduce_to_end") && !axes.empty();
-  if (to_end) axes = axes_from(b.axis(x, axes[0]), b.rank(x));
+  if (to_end) axes = axes_between(b.axis(x, axes[0]), b.rank(x));
   Var result = b.reduce(kind, x, axes, op.n.boolean("keep_dims") && !to_end);
   if (mode == "ReduceL2") result = b.unary(prim::UnaryOp::sqrt, result);
   const double coefficient = op.n.real("coeff");
@@ -43,6 +43,20 @@ Vars lower_reduce(Operation& op) {
 
 Vars lower_all(Operation& op) {
   return {op.b.reduce(ReduceOp::all, op.input_as(0, DType::boolean), reduced_axes(op), op.n.integer("keep_dims") != 0)};
+}
+
+// Gives the loss, and the sum of the labels' weights.
+Vars lower_negative_log_likelihood(Operation& op) {
+  Builder& b = op.b;
+  const Var labels = op.list_input(1);
+  const Var weights = b.gather(op.input(2), labels, 0);
+  const Var scores = b.reshape(op.input(0), b.join_lists({b.shape_of(labels), {-1}}));
+  const Var chosen = b.emit(prim::Gather{.axis = 1, .batch_rank = 1}, {scores, labels});
+  const Var losses = b.multiply(b.unary(prim::UnaryOp::negate, chosen), weights);
+  const auto sum = [&](Var x) { return b.reduce(ReduceOp::sum, x, {0}, false); };
+  const std::string reduction = op.n.text("reduction");
+  if (reduction == "NONE") return {losses, sum(weights)};
+  return {reduction == "MEAN" ? b.divide(sum(losses), sum(weights)) : sum(losses), sum(weights)};
 }
 
 Vars find_extremes(Operation& op, bool largest) {
@@ -76,7 +90,7 @@ Vars lower_cumulative_sum(Operation& op) {
 
 // A segment outside 0..count-1 drops its row.
 Var sum_segments(Builder& b, Var x, Var segments, Var count) {
-  const Var row_shape = b.sizes_of(x, axes_from(b.rank(segments), b.rank(x)));
+  const Var row_shape = b.sizes_of(x, axes_between(b.rank(segments), b.rank(x)));
   const Var zeros = b.full(b.dtype(x), b.join_lists({count, row_shape}), 0);
   return b.emit(prim::ScatterNd{prim::ScatterOp::add, prim::BadIndex::zero}, {zeros, unsqueeze(b, segments, {-1}), x});
 }
@@ -88,11 +102,12 @@ Vars lower_sparse_segment_sum(Operation& op) {
   return {sum_segments(b, b.gather(op.input(0), op.input(1), 0), segments, count)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto reduction_operators = std::to_array<Rule>({
     {"All", lower_all},
     {"ArgMaxFusion", [](Operation& op) { return find_extremes(op, true); }},
     {"ArgMinFusion", [](Operation& op) { return find_extremes(op, false); }},
     {"CumSum", lower_cumulative_sum},
+    {"NLLLoss", lower_negative_log_likelihood},
     {"ReduceFusion", lower_reduce},
     {"SparseSegmentSum", lower_sparse_segment_sum},
     {"TopKFusion", lower_top_k},
@@ -102,6 +117,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules reduction_rules() { return rules; }
+Rules reduction_rules() { return reduction_operators; }
 
 }  // namespace tl::mslite

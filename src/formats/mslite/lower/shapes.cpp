@@ -57,23 +57,8 @@ Vars lower_lin_space(Operation& op) {
   return {b.add(start, b.multiply(b.convert(b.iota(count), b.dtype(start)), step))};
 }
 
-// The converter folds arithmetic on a shape into matrices, one for each output, that multiply the sizes and a 1.
-Vars lower_custom(Operation& op) {
-  Builder& b = op.b;
-  const std::string type = op.n.text("type", "");
-  if (type != "ShapeFusion") fail_unsupported("the vendor operator Custom of type ", printable(type));
-  op.n.ignore({"attr"});
-  const Var sizes = b.convert(b.join_lists({b.shape_of(op.n.input(0)), {1}}), DType::float32);
-  Vars results;
-  for (std::size_t index = 1; index < op.input_count(); ++index) {
-    results.push_back(b.reduce(prim::ReduceOp::sum, as_int32(b, b.multiply(op.input(index), sizes)), {-1}, false));
-  }
-  return results;
-}
-
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto shapes_operators = std::to_array<Rule>({
     {"ConstantOfShape", lower_constant_of_shape},
-    {"Custom", lower_custom},
     {"ExpandDims", [](Operation& op) { return Vars{unsqueeze(op.b, op.input(0), {op.b.integer(op.input(1))})}; }},
     {"Fill", [](Operation& op) { return Vars{fill(op, 0, 1)}; }},
     {"FillV2", [](Operation& op) { return Vars{fill(op, 1, 0)}; }},
@@ -92,6 +77,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules shape_rules() { return rules; }
+Rules shape_rules() { return shapes_operators; }
 
 }  // namespace tl::mslite

@@ -85,7 +85,7 @@ Vars lower_mfcc(Operation& op) {
   return {matmul(b, b.unary(UnaryOp::log, b.maximum(energies, least_energy)), cosines)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto signal_operators = std::to_array<Rule>({
     {"AudioSpectrogram", lower_audio_spectrogram},
     {"FftImag", [](Operation& op) { return Vars{op.b.gather(op.input(0), op.b.index(1), -1)}; }},
     {"FftReal", [](Operation& op) { return Vars{op.b.gather(op.input(0), op.b.index(0), -1)}; }},
@@ -95,6 +95,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules signal_rules() { return rules; }
+Rules signal_rules() { return signal_operators; }
 
 }  // namespace tl::mslite

@@ -3,6 +3,7 @@
 
 #include "formats/mslite/lower/operation.h"
 #include "program/composite/arrange.h"
+#include "program/composite/scatter.h"
 
 namespace tl::mslite {
 namespace {
@@ -10,14 +11,9 @@ namespace {
 using prim::ReduceOp;
 
 Vars lower_sparse_to_dense(Operation& op) {
-  Builder& b = op.b;
-  const Var shape = op.list_input(1);
-  const Var coordinates = b.reshape(op.input(0), {-1, b.dim(shape, 0)});
   const Vars values = op.inputs(2);
   if (values.size() != 2) fail_invalid("it has ", counted(op.input_count(), "input"), ", but needs 4");
-  const Var updates = b.broadcast(b.reshape(values[0], {-1}), b.sizes_of(coordinates, {0}));
-  return {
-      b.emit(prim::ScatterNd{}, {b.broadcast(b.reshape(values[1], prim::Integers{}), shape), coordinates, updates})};
+  return {sparse_to_dense(op.b, op.input(0), op.list_input(1), values[0], values[1])};
 }
 
 // The elements that one step along each axis skips.
@@ -75,7 +71,7 @@ Vars lower_ragged_range(Operation& op) {
   return {as_int32(b, splits), b.add(by_row(bounds[0]), b.multiply(within, by_row(bounds[2])))};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto sparse_operators = std::to_array<Rule>({
     {"RaggedRange", lower_ragged_range},
     {"SparseFillEmptyRows", lower_sparse_fill_empty_rows},
     {"SparseReshape", lower_sparse_reshape},
@@ -84,6 +80,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules sparse_rules() { return rules; }
+Rules sparse_rules() { return sparse_operators; }
 
 }  // namespace tl::mslite

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/mslite/byte_reader.h"
+#include "formats/byte_reader.h"
 #include "formats/mslite/lower/operation.h"
 #include "formats/mslite/release.h"
 #include "program/composite/arrange.h"
@@ -33,7 +33,7 @@ Vars lower_set_item(Operation& op) {
   const Var list = b.broadcast(tensor_list_as(b, list_of(op), b.type(entry)), b.shape_of(entry));
   const Var index = op.list_input(1);
   const Var missing = b.maximum(b.subtract(b.add(index, 1), b.sizes_of(list, {0})), 0);
-  const Var added = b.full(b.dtype(list), b.join_lists({missing, b.sizes_of(list, axes_from(1, b.rank(list)))}), 0);
+  const Var added = b.full(b.dtype(list), b.join_lists({missing, b.sizes_of(list, axes_between(1, b.rank(list)))}), 0);
   return {b.emit(prim::ScatterNd{}, {b.concat({list, added}, 0), b.reshape(index, {1, 1}), entry})};
 }
 
@@ -41,7 +41,7 @@ Vars lower_get_item(Operation& op) {
   return {op.b.gather(list_of(op), op.b.reshape(op.input(1), prim::Integers{}), 0)};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto tensor_lists_operators = std::to_array<Rule>({
     {"TensorListFromTensor", [](Operation& op) { return Vars{list_of(op)}; }},
     {"TensorListGetItem", lower_get_item},
     {"TensorListReserve", lower_reserve},
@@ -51,7 +51,7 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules tensor_list_rules() { return rules; }
+Rules tensor_list_rules() { return tensor_lists_operators; }
 
 bool is_tensor_list(const Model& model, ValueId value) {
   return model[model[value].type_name] == tensor_list_type_name;

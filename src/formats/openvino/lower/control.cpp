@@ -34,6 +34,11 @@ std::span<const Literal> entries(NodeLowering& n, const std::string& name) {
   return list != nullptr ? std::span(list->items) : std::span<const Literal>();
 }
 
+Vars lower_body(NodeLowering& n, GraphId body, const Vars& arguments) {
+  if (std::ranges::contains(arguments, Var{})) fail_invalid("the port map leaves an input of the body unconnected");
+  return n.lowering.lower_graph(body, arguments);
+}
+
 void choose_branch(NodeLowering& n) {
   n.ignore({"then_body", "then_input_map", "then_output_map", "else_body", "else_input_map", "else_output_map"});
   n.set_outputs(n.b.branch(n.input(0), 2, [&](std::size_t index) {
@@ -43,7 +48,7 @@ void choose_branch(NodeLowering& n) {
     for (const Literal& entry : entries(n, prefix + "input_map")) {
       arguments[place(entry, "body_position", arguments.size())] = n.input(place(entry, "position", n.input_count()));
     }
-    const Vars results = n.lowering.lower_graph(body, arguments);
+    const Vars results = lower_body(n, body, arguments);
     Vars outputs(n.output_count());
     for (const Literal& entry : entries(n, prefix + "output_map")) {
       outputs[place(entry, "position", outputs.size())] = results[place(entry, "body_position", results.size())];
@@ -215,7 +220,7 @@ class Iteration {
       arguments[*counter_] =
           b_.convert(b_.reshape(step, ones), type.dtype == DType::unknown ? DType::int64 : type.dtype);
     }
-    return n_.lowering.lower_graph(body_, arguments);
+    return lower_body(n_, body_, arguments);
   }
 
   Vars next_of(const Vars& results) const {
@@ -265,10 +270,11 @@ void loop(NodeLowering& n) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({{"If", choose_branch}, {"Loop", loop}, {"TensorIterator", iterate_slices}});
+constexpr auto control_operators =
+    std::to_array<Rule>({{"If", choose_branch}, {"Loop", loop}, {"TensorIterator", iterate_slices}});
 
 }  // namespace
 
-Rules control_rules() { return rules; }
+Rules control_rules() { return control_operators; }
 
 }  // namespace tl::openvino

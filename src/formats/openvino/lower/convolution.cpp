@@ -6,6 +6,7 @@
 #include "formats/openvino/lower/operands.h"
 #include "formats/openvino/lower/rules.h"
 #include "program/composite/arrange.h"
+#include "program/composite/deformable.h"
 #include "program/window_geometry.h"
 
 namespace tl::openvino {
@@ -115,13 +116,6 @@ void binary_convolution(NodeLowering& n) {
   n.set_output(convolve(b, conv, padded, b.to_channels_last(filters)));
 }
 
-// Where each tap of each window lies along one axis: [kernel, output].
-Var tap_places(Builder& b, const WindowAxis& axis) {
-  const Var taps = b.multiply(b.iota(b.index(axis.kernel)), axis.dilation);
-  const Var starts = b.subtract(b.multiply(b.iota(b.index(axis.output)), axis.stride), axis.pad_before);
-  return b.add(unsqueeze(b, taps, {1}), starts);
-}
-
 void extract_patches(NodeLowering& n) {
   Builder& b = n.b;
   prim::Window window = window_of(n);
@@ -156,64 +150,16 @@ void columns_to_image(NodeLowering& n) {
   n.set_output(b.reshape(planes, b.join_lists({batch, {-1}, size})));
 }
 
-// x is [N, groups, cells, channels], and the places are [N, groups, samples]. Gives [N, groups, samples, channels].
-Var sample_bilinear(Builder& b, Var x, std::array<Var, 2> places, std::span<const WindowAxis> axes,
-                    bool blends_with_zero) {
-  const DType dtype = b.dtype(x);
-  std::array<std::array<Var, 2>, 2> cells;
-  std::array<std::array<Var, 2>, 2> weights;
-  for (std::size_t axis = 0; axis < 2; ++axis) {
-    const Var place = places[axis];
-    const std::int64_t size = axes[axis].input;
-    const Var below = b.round(place, prim::Rounding::floor);
-    for (const std::size_t side : {0U, 1U}) {
-      const Var cell = b.add(below, side);
-      const Var tested = blends_with_zero ? cell : place;
-      const Var is_inside = b.logical_and(b.less_equal(0, tested), b.less(tested, size));
-      const Var nearness = b.subtract(1, b.unary(prim::UnaryOp::abs, b.subtract(place, cell)));
-      weights[axis][side] = b.multiply(nearness, b.convert(is_inside, dtype));
-      cells[axis][side] = b.convert(b.clamp(cell, 0, static_cast<double>(size - 1)), DType::int64);
-    }
-  }
-  Var sum;
-  for (const std::size_t row : {0U, 1U}) {
-    for (const std::size_t column : {0U, 1U}) {
-      const Var cell = b.add(b.multiply(cells[0][row], axes[1].input), cells[1][column]);
-      const Var weight = unsqueeze(b, b.multiply(weights[0][row], weights[1][column]), {3});
-      const Var term = b.multiply(b.emit(prim::Gather{.axis = 2, .batch_rank = 2}, {x, cell}), weight);
-      sum = sum ? b.add(sum, term) : term;
-    }
-  }
-  return sum;
-}
-
-// Samples every tap, and then multiplies by the filters as a 1×1 convolution.
 void deformable_convolution(NodeLowering& n) {
-  Builder& b = n.b;
-  const Var x = n.input(0);
-  const Var filters = n.input(2);
-  const auto axes = window_geometry(window_of(n), spatial_dims(b, x, 2), spatial_dims(b, filters, 2));
-  if (axes.size() != 2) fail_invalid("it needs two spatial axes");
-  const std::int64_t batch = b.dim(x, 0);
-  const std::int64_t groups = n.integer("deformable_group");
-  const WindowAxis& rows = axes[0];
-  const WindowAxis& columns = axes[1];
-  const Var offsets =
-      b.reshape(n.input(1), {batch, groups, rows.kernel, columns.kernel, 2, rows.output, columns.output});
-  std::array<Var, 2> places{unsqueeze(b, tap_places(b, rows), {1, 3}), unsqueeze(b, tap_places(b, columns), {0, 2})};
-  for (const std::size_t axis : {0U, 1U}) {
-    const Var offset = b.gather(offsets, b.index(static_cast<std::int64_t>(axis)), 4);
-    places[axis] = flatten(b, b.add(offset, b.convert(places[axis], b.dtype(x))), 2, -1);
-  }
-  const Var cells = b.move_axis(b.reshape(x, {batch, groups, -1, rows.input * columns.input}), 2, 3);
-  Var samples = sample_bilinear(b, cells, places, axes, n.boolean("bilinear_interpolation_pad", false));
-  if (const Var mask = n.optional_input(3)) samples = b.multiply(samples, b.reshape(mask, {batch, groups, -1, 1}));
-  const Var taps = b.reshape(b.move_axis(samples, 3, 2), {batch, -1, rows.output, columns.output});
-  const Var flat_filters = b.reshape(filters, {b.dim(filters, 0), 1, 1, -1});
-  n.set_output(convolve(b, prim::Conv{.groups = n.integer("group")}, taps, flat_filters));
+  const Deformation deformation{.offsets = n.input(1),
+                                .mask = n.optional_input(3),
+                                .groups = n.integer("deformable_group"),
+                                .blends_with_zero = n.boolean("bilinear_interpolation_pad", false)};
+  n.set_output(deformable_convolve(n.b, n.input(0), n.input(2), {.window = window_of(n), .groups = n.integer("group")},
+                                   deformation));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto convolution_operators = std::to_array<Rule>({
     {"BinaryConvolution", binary_convolution},
     {"Col2Im", columns_to_image},
     {"Convolution", convolution},
@@ -226,6 +172,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules convolution_rules() { return rules; }
+Rules convolution_rules() { return convolution_operators; }
 
 }  // namespace tl::openvino

@@ -24,7 +24,7 @@ void lower_detection_output(NodeLowering& n) {
   n.ignore({"visualize", "visualize_threshold", "save_file", "output_directory", "output_name_prefix", "output_format",
             "label_map_file", "name_size_file", "num_test_image", "prob", "resize_mode", "height", "width",
             "height_scale", "width_scale", "pad_mode", "pad_value", "interp_mode"});
-  if (n.real("eta", 1) != 1) n.refuse_value("eta", number_text(n.real("eta")));
+  require_neutral(n, "eta", 1);
   const prim::Integers keep_top_k = n.integers("keep_top_k");
   if (keep_top_k.empty()) fail_invalid("attribute keep_top_k is missing");
   const bool clips = n.boolean("clip", false);
@@ -84,6 +84,7 @@ Tensor anchors_of(NodeLowering& n, bool is_tensorflow) {
 
 void lower_proposal(NodeLowering& n) {
   Builder& b = n.b;
+  require_neutral(n, "for_deformable");
   const prim::Proposal settings{
       .stride = n.integer("feat_stride"),
       .min_size = n.integer("min_size"),
@@ -101,6 +102,15 @@ void lower_proposal(NodeLowering& n) {
       b.emit_all(settings, {b.to_channels_last(n.input(0)), b.to_channels_last(n.input(1)), n.input(2), anchors}));
 }
 
+// Before the opsets every shape was fixed, so rows of -1 fill what is not used.
+Var with_stated_rows(NodeLowering& n, Var rows) {
+  Builder& b = n.b;
+  const Shape stated = n.stated_output_type().shape.value_or(Shape{});
+  if (stated.size() != 2 || stated[0] < 0) return rows;
+  const Var longer = b.concat({rows, b.full(b.dtype(rows), stated, -1)}, 0);
+  return b.reshape(b.slice(longer, 0, 0, stated[0]), stated);
+}
+
 void lower_non_max_suppression(NodeLowering& n) {
   Builder& b = n.b;
   const auto operand = [&](std::size_t index, DType dtype) {
@@ -112,14 +122,16 @@ void lower_non_max_suppression(NodeLowering& n) {
   // Soft suppression takes the place of the threshold.
   const Var threshold = b.select(b.less(0, sigma), std::numeric_limits<float>::infinity(), operand(3, DType::float32));
   const prim::NonMaxSuppression settings{
-      .boxes_are_centered = n.choice<bool>("box_encoding", {{"corner", false}, {"center", true}}, "corner"),
+      .boxes_are_centered = n.choice<bool>("box_encoding", {{"corner", false}, {"center", true}}, "corner") ||
+                            n.boolean("center_point_box", false),
       .sort_by_score = n.boolean("sort_result_descending", true),
       .suppress_at_threshold = true};
   const Vars found = b.emit_all(settings, {b.convert(n.input(0), b.dtype(scores)), scores, operand(2, DType::int64),
                                            threshold, operand(4, DType::float32), sigma});
   const DType index_type = opset_of(n) == 0 ? DType::int32 : type_attribute(n, "output_type", "i64");
   const Var image_and_class = b.convert(b.slice(found[0], 1, 0, 2), b.dtype(scores));
-  n.set_outputs({b.convert(found[0], index_type), b.concat({image_and_class, unsqueeze(b, found[1], {1})}, 1),
+  n.set_outputs({b.convert(opset_of(n) == 0 ? with_stated_rows(n, found[0]) : found[0], index_type),
+                 b.concat({image_and_class, unsqueeze(b, found[1], {1})}, 1),
                  b.convert(b.sizes_of(found[0], {0}), index_type)});
 }
 
@@ -194,7 +206,8 @@ void lower_roi_align(NodeLowering& n) {
 
 void lower_ps_roi_pooling(NodeLowering& n) {
   const bool is_bilinear = n.choice<bool>("mode", {{"average", false}, {"bilinear", true}}, "average");
-  n.ignore({"spatial_bins_x", "spatial_bins_y"});
+  // The last three count only in the deformable mode.
+  n.ignore({"spatial_bins_x", "spatial_bins_y", "no_trans", "trans_std", "part_size"});
   sample_image(n, prim::PositionSensitiveRoiPool{.channels = n.integer("output_dim"),
                                                  .size = n.integer("group_size", 1),
                                                  .scale = n.real("spatial_scale"),
@@ -214,7 +227,7 @@ void lower_grid_sample(NodeLowering& n) {
              n.boolean("align_corners", false)});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto detection_operators = std::to_array<Rule>({
     {"DetectionOutput", lower_detection_output},
     {"GridSample", lower_grid_sample},
     {"NonMaxSuppression", lower_non_max_suppression},
@@ -228,6 +241,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules detection_rules() { return rules; }
+Rules detection_rules() { return detection_operators; }
 
 }  // namespace tl::openvino

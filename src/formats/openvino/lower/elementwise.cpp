@@ -140,6 +140,9 @@ void swish(NodeLowering& n) {
 Var converted(NodeLowering& n, Var x, DType to) {
   if (to == DType::unknown) throw NotKnown("the element type of the result is not known");
   if (to == DType::nf4 && n.b.dtype(x) != to) fail_unsupported("converting to nf4 is not supported");
+  // OpenVINO takes a real to these types by way of a wider integer, so one that is out of range wraps.
+  const bool wraps = to == DType::int8 || to == DType::uint8 || to == DType::int16 || to == DType::uint16;
+  if (is_real(n.b.dtype(x)) && (wraps || to == DType::uint32)) x = n.b.convert(x, wraps ? DType::int32 : DType::int64);
   return to_working_type(n.lowering, n.b.convert(x, to));
 }
 
@@ -173,7 +176,7 @@ void fake_convert(NodeLowering& n) {
   n.set_output(b.divide(b.add(b.convert(x, b.dtype(scale)), shift), scale));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto elementwise_operators = std::to_array<Rule>({
     {"Abs", unary<UnaryOp::abs>},
     {"Acos", real_unary<UnaryOp::acos>},
     {"Acosh", real_unary<UnaryOp::acosh>},
@@ -249,6 +252,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules elementwise_rules() { return rules; }
+Rules elementwise_rules() { return elementwise_operators; }
 
 }  // namespace tl::openvino

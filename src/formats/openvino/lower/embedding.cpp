@@ -73,7 +73,7 @@ void segment_max(NodeLowering& n) {
   n.set_output(fills_zero ? b.select(b.equal(sizes, 0), 0, largest) : largest);
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto embedding_operators = std::to_array<Rule>({
     {"EmbeddingBagOffsets", offset_bags},
     {"EmbeddingBagOffsetsSum", offset_bags},
     {"EmbeddingBagPacked", packed_bags},
@@ -84,6 +84,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules embedding_rules() { return rules; }
+Rules embedding_rules() { return embedding_operators; }
 
 }  // namespace tl::openvino

@@ -5,6 +5,7 @@
 #include "formats/openvino/lower/operands.h"
 #include "formats/openvino/lower/rules.h"
 #include "program/composite/arrange.h"
+#include "program/composite/layers.h"
 
 namespace tl::openvino {
 namespace {
@@ -13,12 +14,17 @@ using prim::Coordinates;
 using prim::ResizeMode;
 using prim::Rounding;
 
+bool is_padded(NodeLowering& n) {
+  const auto is_pad = [](std::int64_t pad) { return pad != 0; };
+  const bool begins = std::ranges::any_of(n.integers("pads_begin"), is_pad);
+  return std::ranges::any_of(n.integers("pads_end"), is_pad) || begins;
+}
+
 // A list that is too short ends in zeros.
 Var padded_input(NodeLowering& n) {
+  if (!is_padded(n)) return n.input(0);
   prim::Integers before = n.integers("pads_begin");
   prim::Integers after = n.integers("pads_end");
-  const auto is_zero = [](std::int64_t pad) { return pad == 0; };
-  if (std::ranges::all_of(before, is_zero) && std::ranges::all_of(after, is_zero)) return n.input(0);
   before.resize(static_cast<std::size_t>(n.b.rank(n.input(0))));
   after.resize(before.size());
   return n.b.pad(n.input(0), before, after);
@@ -40,11 +46,11 @@ Var growth_of(Builder& b, Var x, const Target& target) {
 }
 
 Var resized(Builder& b, Var x, prim::Resize resize, const Target& target) {
-  if (resize.mode != ResizeMode::nearest && is_integer(b.dtype(x))) {
-    fail_unsupported("Interpolate of integers is supported only in the mode nearest");
-  }
   resize.axes = target.axes;
-  return b.emit(resize, {x, target.sizes, target.scales});
+  if (resize.mode == ResizeMode::nearest || !is_integer(b.dtype(x)))
+    return b.emit(resize, {x, target.sizes, target.scales});
+  const Var reals = b.emit(resize, {b.convert(x, DType::float32), target.sizes, target.scales});
+  return b.emit(prim::Convert{.to = b.dtype(x), .rounding = Rounding::half_even}, {reals});
 }
 
 // The mode `simple` rounds up along an axis that shrinks, and towards zero along any other.
@@ -65,18 +71,57 @@ prim::Integers checked_axes(const Builder& b, Var x, prim::Integers axes) {
   return axes;
 }
 
+// OpenVINO names this mode, but neither defines nor runs it. As in TensorFlow and OpenCV, each cell is the mean of the
+// stretch of the input that it covers; with aligned corners, the last stretch runs on over the last cell.
+Var resized_by_area(Builder& b, Var x, const Target& target, bool aligns_corners) {
+  if (is_integer(b.dtype(x))) fail_unsupported("Interpolate of integers is not supported in the mode area");
+  for (std::size_t i = 0; i < target.axes.size(); ++i) {
+    const auto real = [&](Var integers) { return b.convert(integers, DType::float64); };
+    const Var input = real(b.sizes_of(x, {target.axes[i]}));
+    const Var output = real(b.gather(target.sizes, b.list({static_cast<std::int64_t>(i)}), 0));
+    const Var spared =
+        real(b.logical_and(b.less(1, b.minimum(input, output)), b.scalar(DType::boolean, aligns_corners)));
+    const Var step = b.divide(b.subtract(input, spared), b.subtract(output, spared));
+    const Var starts = b.multiply(real(b.iota(b.convert(output, DType::int64))), step);
+    const Var cells = unsqueeze(b, real(b.iota(b.convert(input, DType::int64))), {1});
+    const Var cell_ends = b.select(b.less(b.add(cells, 1), input), b.add(cells, 1), b.add(input, step));
+    const Var covered = b.subtract(b.minimum(b.add(starts, step), cell_ends), b.maximum(starts, cells));
+    const Var weights = b.convert(b.divide(b.maximum(covered, 0), step), b.dtype(x));
+    x = b.move_axis(matmul(b, b.move_axis(x, target.axes[i], -1), weights), -1, target.axes[i]);
+  }
+  return x;
+}
+
+// OpenVINO narrows the filter along an axis that grows while another shrinks, until it can miss every cell.
+void require_one_direction(Builder& b, Var x, const Target& target) {
+  const std::vector<double> growth = b.reals(growth_of(b, x, target));
+  if (std::ranges::any_of(growth, [](double sign) { return sign < 0; }) &&
+      std::ranges::any_of(growth, [](double sign) { return sign > 0; })) {
+    fail_unsupported("antialias with one axis that shrinks and one that grows is not supported");
+  }
+}
+
+// The specification does not say where cells lie, nor what `antialias` does. This is what OpenVINO makes of them.
 void interpolate_opset1(NodeLowering& n) {
   Builder& b = n.b;
   const Var x = padded_input(n);
   const Target target{.axes = checked_axes(b, x, n.integers("axes")), .sizes = b.list(n.input(1))};
-  const prim::Resize resize{
-      .mode = n.choice<ResizeMode>(
-          "mode", {{"nearest", ResizeMode::nearest}, {"linear", ResizeMode::linear}, {"cubic", ResizeMode::cubic}}),
-      .coordinates = n.boolean("align_corners") ? Coordinates::align_corners : Coordinates::asymmetric};
-  if (n.boolean("antialias") && resize.mode == ResizeMode::linear)
-    fail_unsupported("antialias is not supported in opset1");
-  n.set_output(resize.mode == ResizeMode::nearest ? resized_simply(b, x, resize, target)
-                                                  : resized(b, x, resize, target));
+  const bool aligns_corners = n.boolean("align_corners");
+  const bool antialias = n.boolean("antialias");
+  if (lower_case(n.text("mode")) == "area") return n.set_output(resized_by_area(b, x, target, aligns_corners));
+  using enum ResizeMode;
+  prim::Resize resize{
+      .mode = n.choice<ResizeMode>("mode", {{"nearest", nearest}, {"linear", linear}, {"cubic", cubic}}),
+      .coordinates = aligns_corners ? Coordinates::align_corners : Coordinates::asymmetric};
+  if (resize.mode == nearest) return n.set_output(resized_simply(b, x, resize, target));
+  if (resize.mode == linear) {
+    const bool is_image = b.rank(x) == 4 && std::ranges::is_permutation(target.axes, prim::Integers{2, 3});
+    if (!aligns_corners && !is_image && !is_padded(n)) resize.coordinates = Coordinates::half_pixel;
+    resize.exclude_outside = b.rank(x) > 4;
+    resize.antialias = antialias && b.rank(x) > 4;
+    if (resize.antialias) require_one_direction(b, x, target);
+  }
+  n.set_output(resized(b, x, resize, target));
 }
 
 Target target_of(NodeLowering& n, Var x) {
@@ -146,12 +191,7 @@ void interpolate(NodeLowering& n) {
     target.scales = {};
   }
   if (target.axes.empty()) return n.set_output(x);
-  if (resize.antialias && !is_pillow) {
-    // OpenVINO then narrows the filter along the axis that grows, which its specification does not ask for.
-    const auto [least, most] = std::ranges::minmax(b.reals(growth_of(b, x, target)));
-    if (least < 0 && most > 0)
-      fail_unsupported("antialias with one axis that shrinks and one that grows is not supported");
-  }
+  if (resize.antialias && !is_pillow) require_one_direction(b, x, target);
   const bool is_simple = resize.mode == ResizeMode::nearest && resize.nearest == Rounding::toward_zero;
   n.set_output(is_simple ? resized_simply(b, x, resize, target) : resized(b, x, resize, target));
 }
@@ -198,7 +238,7 @@ void convert_colour(NodeLowering& n, bool is_interleaved, bool is_blue_first) {
       b.emit(prim::Convert{.to = dtype, .rounding = Rounding::half_away}, {b.clamp(b.concat(channels, 3), 0, 255)}));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto image_operators = std::to_array<Rule>({
     {"I420toBGR", [](NodeLowering& n) { convert_colour(n, false, true); }},
     {"I420toRGB", [](NodeLowering& n) { convert_colour(n, false, false); }},
     {"Interpolate", interpolate},
@@ -208,6 +248,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules image_rules() { return rules; }
+Rules image_rules() { return image_operators; }
 
 }  // namespace tl::openvino

@@ -1,4 +1,5 @@
 // Operators that read or write elements by their indices.
+#include <algorithm>
 #include <array>
 
 #include "formats/openvino/lower/operands.h"
@@ -14,8 +15,14 @@ using prim::ScatterOp;
 Var sliced(NodeLowering& n, Var x, std::size_t first) {
   Builder& b = n.b;
   const Var axes = n.optional_input(first + 3);
-  return b.slice(x, axes ? b.integers(axes) : axes_between(0, b.dim(n.input(first), 0)), n.input(first),
-                 n.input(first + 1), n.input(first + 2));
+  const prim::Integers listed = axes ? b.integers(axes) : axes_between(0, b.dim(n.input(first), 0));
+  Var starts = b.list(n.input(first));
+  // Unlike Python, OpenVINO moves a start before the first element onto it, also for a slice that runs backwards.
+  const std::optional<Tensor> steps = b.known_tensor(n.input(first + 2));
+  if (!steps || std::ranges::any_of(steps->to_integers(), [](std::int64_t step) { return step < 0; })) {
+    starts = b.maximum(starts, b.multiply(b.sizes_of(x, listed), -1));
+  }
+  return b.slice(x, listed, starts, n.input(first + 1), n.input(first + 2));
 }
 
 void slice(NodeLowering& n) { n.set_output(sliced(n, n.input(0), 1)); }
@@ -133,7 +140,7 @@ void search_sorted(NodeLowering& n) {
   n.set_output(n.b.convert(places, type_attribute(n, "output_type")));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto indexing_operators = std::to_array<Rule>({
     {"Gather", gather},
     {"GatherElements", gather_elements},
     {"GatherND", gather_nd},
@@ -149,6 +156,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules indexing_rules() { return rules; }
+Rules indexing_rules() { return indexing_operators; }
 
 }  // namespace tl::openvino

@@ -23,7 +23,9 @@ void relu(NodeLowering& n) {
   n.set_output(slope == 0 ? n.b.unary(UnaryOp::relu, n.input(0)) : n.b.unary(UnaryOp::leaky_relu, n.input(0), slope));
 }
 
-void prelu(NodeLowering& n) {
+void old_prelu(NodeLowering& n) {
+  // How Caffe would have chosen the slopes before training.
+  n.ignore({"filler_type", "filler_value", "min", "max", "mean", "std", "sparse", "variance_norm"});
   const Var x = n.input(0);
   const Var slopes = n.b.reshape(n.input("weights"), {-1});
   n.set_output(n.b.binary(BinaryOp::prelu, x,
@@ -69,6 +71,7 @@ void scale_shift(NodeLowering& n) {
 // Caffe's LRN across channels.
 void norm(NodeLowering& n) {
   n.choice<bool>("region", {{"across", true}});
+  require_neutral(n, "bias", 1);
   const std::int64_t size = n.integer(n.has("local_size") ? "local_size" : "local-size");
   if (size < 1 || size % 2 == 0) n.refuse_value("local-size", concat(size));
   const double alpha = n.real("alpha") / static_cast<double>(size);
@@ -79,6 +82,7 @@ void norm(NodeLowering& n) {
 void normalize(NodeLowering& n) {
   const Var x = n.input(0);
   n.ignore({"channel_shared"});
+  n.choice<bool>("eps_mode", {{"add", true}}, "add");
   const prim::Integers axes = axes_between(1, n.boolean("across_spatial") ? n.b.rank(x) : 2);
   const Var unit = l2_normalize(n.b, x, axes, n.real("eps"), EpsilonMode::inside_root);
   n.set_output(n.b.multiply(unit, per_channel(n.b, n.input("weights"), x)));
@@ -102,14 +106,14 @@ void gemm(NodeLowering& n) {
   n.set_output(n.optional_input(2) ? b.add(product, b.multiply(n.input(2), beta)) : product);
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto legacy_arithmetic_operators = std::to_array<Rule>({
     {"Activation", activation},
     {"Eltwise", eltwise},
     {"FullyConnected", fully_connected},
     {"Gemm", gemm},
     {"Norm", norm},
     {"Normalize", normalize},
-    {"PRelu", prelu},
+    {"PRelu", old_prelu},
     {"Power", power},
     {"Quantize", [](NodeLowering& n) { lower_as(n, elementwise_rules(), "FakeQuantize"); }},
     {"ReLU6", [](NodeLowering& n) { n.set_output(n.b.clamp(n.input(0), 0, n.real("n"))); }},
@@ -119,6 +123,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules legacy_arithmetic_rules() { return rules; }
+Rules legacy_arithmetic_rules() { return legacy_arithmetic_operators; }
 
 }  // namespace tl::openvino

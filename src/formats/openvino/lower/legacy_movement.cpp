@@ -10,7 +10,7 @@ namespace {
 using prim::Integers;
 
 // The shape may be a constant of the net's own precision, and so a float.
-void reshape(NodeLowering& n) {
+void old_reshape(NodeLowering& n) {
   if (n.integer("axis") != 0 || n.integer("num_axes") != -1)
     fail_unsupported("a Reshape of only some axes is not supported");
   const Integers written = n.integers("dim");
@@ -51,27 +51,37 @@ void crop(NodeLowering& n) {
   n.set_output(n.b.slice(n.input(0), axes, starts, ends, Integers(axes.size(), 1)));
 }
 
-void tile(NodeLowering& n) {
+void old_tile(NodeLowering& n) {
   const Var x = n.input(0);
   Integers repeats(static_cast<std::size_t>(n.b.rank(x)), 1);
   repeats[static_cast<std::size_t>(n.b.axis(x, n.integer("axis")))] = n.integer("tiles");
   n.set_output(n.b.emit(prim::Tile{}, {x, n.b.list(repeats)}));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+// The places come as reals, like everything in such a net.
+void arg_max(NodeLowering& n) {
+  Builder& b = n.b;
+  if (!n.has("axis")) fail_unsupported("an ArgMax without an axis is not supported");
+  const Var x = n.input(0);
+  const Vars best = b.emit_all(prim::TopK{.axis = b.axis(x, n.integer("axis"))}, {x, b.index(n.integer("top_k"))});
+  n.set_output(n.boolean("out_max_val") ? best[0] : b.convert(best[1], b.dtype(x)));
+}
+
+constexpr auto legacy_movement_operators = std::to_array<Rule>({
+    {"ArgMax", arg_max},
     {"Concat", [](NodeLowering& n) { n.set_output(n.b.concat(n.inputs(), n.integer("axis"))); }},
     {"Copy", [](NodeLowering& n) { n.set_output(n.input(0)); }},
     {"Crop", crop},
     {"Flatten",
      [](NodeLowering& n) { n.set_output(flatten(n.b, n.input(0), n.integer("axis"), n.integer("end_axis"))); }},
     {"Permute", [](NodeLowering& n) { n.set_output(n.b.transpose(n.input(0), n.integers("order"))); }},
-    {"Reshape", reshape},
+    {"Reshape", old_reshape},
     {"Split", split},
-    {"Tile", tile},
+    {"Tile", old_tile},
 });
 
 }  // namespace
 
-Rules legacy_movement_rules() { return rules; }
+Rules legacy_movement_rules() { return legacy_movement_operators; }
 
 }  // namespace tl::openvino

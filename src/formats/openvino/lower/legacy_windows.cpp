@@ -1,4 +1,4 @@
-// The convolutions and pools of IR 2 to 7.
+// The convolutions, pools and resizing of IR 2 to 7.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -58,7 +58,7 @@ void set_convolved(NodeLowering& n, const Primitive& primitive, Var weights) {
   n.set_output(n.b.to_channels_first(n.b.emit(primitive, operands)));
 }
 
-void convolution(NodeLowering& n) {
+void old_convolution(NodeLowering& n) {
   use_window_lists(n);
   const Var weights = weights_shaped(n, {n.integer("output"), -1});
   set_convolved(n, prim::Conv{window_of(n), n.integer("group")}, n.b.to_channels_last(weights));
@@ -78,7 +78,7 @@ void deconvolution(NodeLowering& n) {
   set_convolved(n, prim::ConvTranspose{window, groups}, flatten(n.b, n.b.move_axis(weights, 1, -1), 0, 1));
 }
 
-void binary_convolution(NodeLowering& n) {
+void old_binary_convolution(NodeLowering& n) {
   use_window_lists(n);
   if (n.integer("group") != 1) n.refuse_value("group", concat(n.integer("group")));
   n.ignore({"kernel", "input", "output"});
@@ -98,15 +98,44 @@ void pooling(NodeLowering& n) {
   lower_as(n, pooling_rules(), n.choice<std::string_view>("pool-method", {{"max", "MaxPool"}, {"avg", "AvgPool"}}));
 }
 
-constexpr auto rules = std::to_array<Rule>({
-    {"BinaryConvolution", binary_convolution},
-    {"Convolution", convolution},
+// Of the ways to ask for a size, the writer has worked out the one that counts.
+void resize_to_stated_size(NodeLowering& n, prim::Resize resize) {
+  n.ignore({"height", "width", "factor", "zoom_factor", "shrink_factor"});
+  const Shape stated = n.stated_output_type().shape.value_or(Shape{});
+  if (std::ssize(stated) != n.b.rank(n.input(0)) || stated.size() < 4) fail_invalid("its output is no image");
+  resize.axes = axes_between(2, std::ssize(stated));
+  n.set_output(n.b.emit(resize, {n.input(0), n.b.list(Integers(stated.begin() + 2, stated.end()))}));
+}
+
+void interp(NodeLowering& n) {
+  if (n.integer("pad_beg") != 0 || n.integer("pad_end") != 0) fail_unsupported("an Interp with pads is not supported");
+  using enum prim::Coordinates;
+  resize_to_stated_size(
+      n, {.mode = prim::ResizeMode::linear, .coordinates = n.boolean("align_corners") ? align_corners : asymmetric});
+}
+
+// Releases have differed in which cell is the nearest, except where each is simply repeated.
+void resample(NodeLowering& n) {
+  n.ignore({"antialias"});
+  if (n.text("type") != "caffe.ResampleParameter.NEAREST") n.refuse_value("type", n.text("type"));
+  resize_to_stated_size(n, {.coordinates = prim::Coordinates::shifted_half_pixel, .nearest = prim::Rounding::floor});
+  for (const std::int64_t axis : axes_between(2, n.b.rank(n.output()))) {
+    if (n.b.dim(n.output(), axis) % std::max<std::int64_t>(n.b.dim(n.input(0), axis), 1) == 0) continue;
+    fail_unsupported("a Resample by a factor that is not whole is not supported");
+  }
+}
+
+constexpr auto legacy_windows_operators = std::to_array<Rule>({
+    {"BinaryConvolution", old_binary_convolution},
+    {"Convolution", old_convolution},
     {"Deconvolution", deconvolution},
+    {"Interp", interp},
     {"Pooling", pooling},
+    {"Resample", resample},
 });
 
 }  // namespace
 
-Rules legacy_window_rules() { return rules; }
+Rules legacy_window_rules() { return legacy_windows_operators; }
 
 }  // namespace tl::openvino

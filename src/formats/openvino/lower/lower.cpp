@@ -36,10 +36,12 @@ RuleMap opset_rules() {
       prior_box_rules(),
       recurrent_rules(),
       reduction_rules(),
+      region_rules(),
       sequence_rules(),
       shape_rules(),
       signal_rules(),
       state_rules(),
+      suppression_rules(),
   });
 }
 

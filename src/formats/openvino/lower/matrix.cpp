@@ -51,7 +51,7 @@ void attention(NodeLowering& n) {
   n.set_output(matmul(b, b.slice(b.softmax(b.concat({scores, column}, -1), -1), -1, 0, -1), n.input(2)));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto matrix_operators = std::to_array<Rule>({
     {"Einsum", einstein_sum},
     {"MatMul", matrix_product},
     {"ScaledDotProductAttention", attention},
@@ -59,6 +59,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules matrix_rules() { return rules; }
+Rules matrix_rules() { return matrix_operators; }
 
 }  // namespace tl::openvino

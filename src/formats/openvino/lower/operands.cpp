@@ -1,8 +1,5 @@
 #include "formats/openvino/lower/operands.h"
 
-#include <algorithm>
-#include <numeric>
-
 #include "formats/openvino/element_types.h"
 
 namespace tl::openvino {
@@ -35,10 +32,8 @@ Var to_working_type(Lowering& lowering, Var x) {
 
 Var scalar_input(NodeLowering& n, std::size_t index) { return n.b.reshape(n.input(index), prim::Integers{}); }
 
-prim::Integers axes_between(std::int64_t first, std::int64_t end) {
-  prim::Integers axes(static_cast<std::size_t>(std::max<std::int64_t>(end - first, 0)));
-  std::iota(axes.begin(), axes.end(), first);
-  return axes;
+void require_neutral(NodeLowering& n, std::string_view name, double neutral) {
+  if (n.real(name, neutral) != neutral) n.refuse_value(name, number_text(n.real(name)));
 }
 
 prim::Window window_of(NodeLowering& n) {

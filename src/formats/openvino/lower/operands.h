@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/lowering.h"
+#include "program/composite/axes.h"
 
 namespace tl::openvino {
 
@@ -19,8 +20,8 @@ Var to_working_type(Lowering& lowering, Var x);
 // An operand of one element, of any rank, as a scalar.
 Var scalar_input(NodeLowering& n, std::size_t index);
 
-// first, first + 1, ... end - 1
-prim::Integers axes_between(std::int64_t first, std::int64_t end);
+// For a setting of the source framework that old converters wrote: it passes only at the value that has no effect.
+void require_neutral(NodeLowering& n, std::string_view name, double neutral = 0);
 
 // From strides, dilations, pads_begin, pads_end and auto_pad.
 prim::Window window_of(NodeLowering& n);

@@ -1,16 +1,44 @@
 // Pooling. Images are [N, C, spatial...].
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "formats/openvino/lower/operands.h"
 #include "formats/openvino/lower/rules.h"
 #include "program/composite/arrange.h"
 #include "program/composite/layers.h"
+#include "program/window_geometry.h"
 
 namespace tl::openvino {
 namespace {
 
 using prim::PoolOp;
+
+// Under a `same` mode, OpenVINO still rounds up. That adds a window where the stride is wider than the kernel.
+void state_same_pads(NodeLowering& n, prim::Pool& pool) {
+  prim::Window& window = pool.window;
+  if (window.padding == prim::Padding::stated || window.rounding != prim::WindowRounding::ceil) return;
+  if (std::ranges::equal(window.strides, pool.kernel, std::less_equal())) return;
+  Shape sizes;
+  for (const std::int64_t axis : axes_between(2, n.b.rank(n.input(0)))) sizes.push_back(n.b.dim(n.input(0), axis));
+  for (const WindowAxis& axis : window_geometry(window, sizes, pool.kernel)) {
+    window.pads_before.push_back(axis.pad_before);
+    window.pads_after.push_back(axis.pad_after);
+  }
+  window.padding = prim::Padding::stated;
+}
+
+bool may_miss_the_input(const prim::Pool& pool) {
+  const prim::Window& window = pool.window;
+  const auto at = [](const prim::Integers& list, std::size_t axis) { return axis < list.size() ? list[axis] : 0; };
+  for (std::size_t axis = 0; axis < pool.kernel.size(); ++axis) {
+    const std::int64_t overhang = window.rounding == prim::WindowRounding::floor ? 0 : at(window.strides, axis) - 1;
+    const std::int64_t reach =
+        std::max(at(window.pads_before, axis), checked_add(at(window.pads_after, axis), overhang));
+    if (reach >= pool.kernel[axis] || at(window.dilations, axis) > 1) return true;
+  }
+  return false;
+}
 
 prim::Pool pool_of(NodeLowering& n, PoolOp op, std::int64_t first_dilated_opset) {
   using enum prim::WindowRounding;
@@ -21,6 +49,7 @@ prim::Pool pool_of(NodeLowering& n, PoolOp op, std::int64_t first_dilated_opset)
   const bool is_dilated = std::ranges::any_of(pool.window.dilations, [](std::int64_t step) { return step != 1; });
   if (is_dilated && opset_of(n) < first_dilated_opset)
     fail_unsupported(n.type(), " of ", n.version(), " has no dilations");
+  state_same_pads(n, pool);
   return pool;
 }
 
@@ -54,7 +83,12 @@ void max_pool(NodeLowering& n) {
   n.ignore({"exclude-pad", "axis", "index_element_type"});
   prim::Pool pool = pool_of(n, PoolOp::max, 8);
   const Var image = b.to_channels_last(n.input(0));
-  n.set_output(b.to_channels_first(b.emit(pool, {image})));
+  Var maxima = b.emit(pool, {image});
+  // There OpenVINO gives the lowest finite number.
+  if (b.dtype(maxima) == DType::float32 && may_miss_the_input(pool)) {
+    maxima = b.maximum(maxima, std::numeric_limits<float>::lowest());
+  }
+  n.set_output(b.to_channels_first(maxima));
   if (n.output_count() < 2) return;
   // Few models read the indices. As an instruction of their own, they then cost nothing.
   pool.with_indices = true;
@@ -72,7 +106,7 @@ void adaptive(NodeLowering& n) {
     n.set_output(1, b.convert(b.to_channels_first(results[1]), type_attribute(n, "index_element_type")));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto pooling_operators = std::to_array<Rule>({
     {"AdaptiveAvgPool", adaptive<PoolOp::average>},
     {"AdaptiveMaxPool", adaptive<PoolOp::max>},
     {"AvgPool", average_pool},
@@ -81,6 +115,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules pooling_rules() { return rules; }
+Rules pooling_rules() { return pooling_operators; }
 
 }  // namespace tl::openvino

@@ -52,16 +52,9 @@ Var sizes_of(NodeLowering& n, std::size_t input) {
   return n.b.reshape(opset_of(n) == 0 ? n.b.sizes_of(n.input(input), {2, 3}) : n.input(input), {2});
 }
 
-// Settings of Caffe that old converters wrote even where they were unset.
-void require_unset(NodeLowering& n, std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    if (n.real(name, 0) != 0) n.refuse_value(name, number_text(n.real(name)));
-  }
-}
-
 void set_priors(NodeLowering& n, const CellBoxes& boxes, const Grid& grid) {
   Builder& b = n.b;
-  require_unset(n, {"img_size", "img_h", "img_w"});
+  for (const char* name : {"img_size", "img_h", "img_w"}) require_neutral(n, name);
   const auto floats = [&](const std::vector<double>& values) {
     return b.constant(Tensor::of_reals(DType::float32, {std::ssize(values)}, values));
   };
@@ -124,7 +117,7 @@ void add_dense_boxes(NodeLowering& n, std::vector<double> ratios, CellBoxes& box
 }
 
 void lower_prior_box(NodeLowering& n) {
-  require_unset(n, {"step_h", "step_w"});
+  for (const char* name : {"step_h", "step_w"}) require_neutral(n, name);
   std::vector<double> sizes = n.reals("min_size");
   const std::vector<double> max_sizes = n.reals("max_size");
   const std::vector<double> ratios = aspect_ratios(n);
@@ -169,13 +162,13 @@ void lower_prior_box_clustered(NodeLowering& n) {
   set_priors(n, boxes, {step_along("step_w"), step_along("step_h"), n.real("offset")});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto prior_boxes_operators = std::to_array<Rule>({
     {"PriorBox", lower_prior_box},
     {"PriorBoxClustered", lower_prior_box_clustered},
 });
 
 }  // namespace
 
-Rules prior_box_rules() { return rules; }
+Rules prior_box_rules() { return prior_boxes_operators; }
 
 }  // namespace tl::openvino

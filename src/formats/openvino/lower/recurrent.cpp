@@ -131,7 +131,7 @@ void lower_sequence(NodeLowering& n) {
   n.set_outputs({stack(b, outputs, 1), stack(b, hiddens, 1), cells.empty() ? Var{} : stack(b, cells, 1)});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto recurrent_operators = std::to_array<Rule>({
     {"GRUCell", lower_cell},
     {"GRUSequence", lower_sequence},
     {"LSTMCell", lower_cell},
@@ -142,6 +142,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules recurrent_rules() { return rules; }
+Rules recurrent_rules() { return recurrent_operators; }
 
 }  // namespace tl::openvino

@@ -118,7 +118,7 @@ void local_response_norm(NodeLowering& n) {
   n.set_output(local_response_normalize(n.b, n.input(0), response));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto reduction_operators = std::to_array<Rule>({
     {"BatchNormInference", batch_norm},
     {"CumSum", cumulative_sum},
     {"GRN", global_response_norm},
@@ -142,6 +142,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules reduction_rules() { return rules; }
+Rules reduction_rules() { return reduction_operators; }
 
 }  // namespace tl::openvino

@@ -26,10 +26,12 @@ Rules pooling_rules();
 Rules prior_box_rules();
 Rules recurrent_rules();
 Rules reduction_rules();
+Rules region_rules();
 Rules sequence_rules();
 Rules shape_rules();
 Rules signal_rules();
 Rules state_rules();
+Rules suppression_rules();
 
 // Of IR 2 to 7.
 Rules legacy_arithmetic_rules();

@@ -62,7 +62,7 @@ void lower_unique(NodeLowering& n) {
                  b.convert(found[3], type_attribute(n, "count_element_type", "i64"))});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto sequence_operators = std::to_array<Rule>({
     {"Bucketize", lower_bucketize},
     {"CTCGreedyDecoder", lower_ctc_greedy_decoder},
     {"CTCGreedyDecoderSeqLen", lower_ctc_greedy_decoder_with_lengths},
@@ -73,6 +73,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules sequence_rules() { return rules; }
+Rules sequence_rules() { return sequence_operators; }
 
 }  // namespace tl::openvino

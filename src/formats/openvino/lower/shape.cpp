@@ -109,19 +109,41 @@ std::uint64_t mask_of(NodeLowering& n, std::string_view name) {
   return mask;
 }
 
+// Unlike Python, OpenVINO moves a begin before the first element onto it, also for a slice that runs backwards.
+Var begins_of(NodeLowering& n, const SliceMasks& masks) {
+  Builder& b = n.b;
+  const prim::Integers steps = n.optional_input(3) ? b.integers(n.input(3)) : prim::Integers{};
+  if (steps.size() > 64 || std::ranges::all_of(steps, [](std::int64_t step) { return step > 0; })) return n.input(1);
+  const auto is_set = [](std::uint64_t mask, std::size_t entry) { return (mask >> entry & 1U) != 0; };
+  std::int64_t skipped = b.rank(n.input(0));
+  for (std::size_t i = 0; i < steps.size(); ++i) skipped -= is_set(masks.ellipsis | masks.new_axis, i) ? 0 : 1;
+  std::vector<IntegerList> least;
+  std::int64_t axis = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const bool is_slice = !is_set(masks.ellipsis | masks.new_axis | masks.shrink, i);
+    least.push_back(is_slice ? IntegerList(b.multiply(b.sizes_of(n.input(0), {axis}), -1))
+                             : IntegerList({slice_reverse_end}));
+    axis += is_set(masks.ellipsis, i) ? skipped : is_set(masks.new_axis, i) ? 0 : 1;
+  }
+  return b.maximum(b.list(n.input(1)), b.join_lists(least));
+}
+
 void slice_with_masks(NodeLowering& n) {
   const SliceMasks masks{.begin = mask_of(n, "begin_mask"),
                          .end = mask_of(n, "end_mask"),
                          .ellipsis = mask_of(n, "ellipsis_mask"),
                          .new_axis = mask_of(n, "new_axis_mask"),
                          .shrink = mask_of(n, "shrink_axis_mask")};
-  n.set_output(strided_slice(n.b, n.input(0), n.input(1), n.input(2), n.optional_input(3), masks));
+  n.set_output(strided_slice(n.b, n.input(0), begins_of(n, masks), n.input(2), n.optional_input(3), masks));
 }
 
 void pad(NodeLowering& n) {
   using enum prim::PadMode;
   const auto mode = n.choice<prim::PadMode>(
       "pad_mode", {{"constant", constant}, {"edge", edge}, {"reflect", reflect}, {"symmetric", symmetric}});
+  // Before the value became an operand, it was this attribute, which some converters wrote as well.
+  n.ignore({"pad_value"});
+  if (mode == constant && !n.optional_input(3)) require_neutral(n, "pad_value");
   n.set_output(n.b.pad(n.input(0), n.input(1), n.input(2), mode, mode == constant ? n.optional_input(3) : Var{}));
 }
 
@@ -195,7 +217,7 @@ void shuffle_channels(NodeLowering& n) {
   n.set_output(flatten(b, b.move_axis(b.reshape(x, shape), axis, axis + 1), axis, axis + 1));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto shape_operators = std::to_array<Rule>({
     {"BatchToSpace", move_batch<batch_to_space>},
     {"Broadcast", broadcast},
     {"Concat", concatenate},
@@ -223,6 +245,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules shape_rules() { return rules; }
+Rules shape_rules() { return shape_operators; }
 
 }  // namespace tl::openvino

@@ -5,57 +5,10 @@
 #include "formats/openvino/lower/operands.h"
 #include "formats/openvino/lower/rules.h"
 #include "program/composite/arrange.h"
+#include "program/composite/fourier.h"
 
 namespace tl::openvino {
 namespace {
-
-struct Complex {
-  Var real;
-  Var imaginary;
-};
-
-Complex parts_of(Builder& b, Var pairs) {
-  if (b.dim(pairs, -1) != 2) fail_invalid("the last axis must hold a real and an imaginary part");
-  return {b.gather(pairs, b.index(0), -1), b.gather(pairs, b.index(1), -1)};
-}
-
-Complex as_complex(Builder& b, Var real) { return {real, b.full(b.dtype(real), b.shape_of(real), 0)}; }
-
-Var pairs_of(Builder& b, Complex x) { return stack(b, {x.real, x.imaginary}, -1); }
-
-// Cut, or filled up with zeros, at the end of the axis. A size of -1 changes nothing.
-Var fitted(Builder& b, Var x, std::int64_t axis, std::int64_t size) {
-  if (size == -1) return x;
-  if (size < 0) fail_invalid("a signal's size is ", size);
-  const prim::Integers before(static_cast<std::size_t>(b.rank(x)), 0);
-  prim::Integers after = before;
-  after[static_cast<std::size_t>(axis)] = size - b.dim(x, axis);
-  return b.pad(x, before, after);
-}
-
-Complex fitted(Builder& b, Complex x, std::int64_t axis, std::int64_t size) {
-  return {fitted(b, x.real, axis, size), fitted(b, x.imaginary, axis, size)};
-}
-
-Complex transformed(Builder& b, Complex x, std::int64_t axis, bool inverse) {
-  const Vars parts = b.emit_all(prim::Fourier{axis, inverse}, {x.real, x.imaginary});
-  if (!inverse) return {parts[0], parts[1]};
-  const Var length = b.convert(b.sizes_of(x.real, {axis}), b.dtype(x.real));
-  return {b.divide(parts[0], length), b.divide(parts[1], length)};
-}
-
-Complex half_spectrum(Builder& b, Complex spectrum, std::int64_t axis) {
-  return fitted(b, spectrum, axis, b.dim(spectrum.real, axis) / 2 + 1);
-}
-
-// The other half of a real signal's spectrum is the mirrored conjugate.
-Var signal_of_half(Builder& b, Complex half, std::int64_t axis, std::int64_t length) {
-  half = fitted(b, half, axis, length / 2 + 1);
-  const auto mirrored = [&](Var part) { return b.slice(part, axis, (length - 1) / 2, 0, -1); };
-  const Complex whole{b.concat({half.real, mirrored(half.real)}, axis),
-                      b.concat({half.imaginary, b.unary(prim::UnaryOp::negate, mirrored(half.imaginary))}, axis)};
-  return transformed(b, whole, axis, true).real;
-}
 
 struct SignalAxis {
   std::int64_t axis = 0;
@@ -73,7 +26,7 @@ std::vector<SignalAxis> signal_axes(NodeLowering& n, Var x) {
   return result;
 }
 
-Complex transformed(Builder& b, Complex x, std::span<const SignalAxis> axes, bool inverse) {
+Complex transformed_along(Builder& b, Complex x, std::span<const SignalAxis> axes, bool inverse) {
   for (const auto& [axis, size] : axes) x = transformed(b, fitted(b, x, axis, size), axis, inverse);
   return x;
 }
@@ -81,13 +34,14 @@ Complex transformed(Builder& b, Complex x, std::span<const SignalAxis> axes, boo
 template <bool inverse>
 void complex_transform(NodeLowering& n) {
   const Complex x = parts_of(n.b, n.input(0));
-  n.set_output(pairs_of(n.b, transformed(n.b, x, signal_axes(n, x.real), inverse)));
+  n.set_output(pairs_of(n.b, transformed_along(n.b, x, signal_axes(n, x.real), inverse)));
 }
 
 void real_transform(NodeLowering& n) {
   Builder& b = n.b;
   const std::vector<SignalAxis> axes = signal_axes(n, n.input(0));
-  n.set_output(pairs_of(b, half_spectrum(b, transformed(b, as_complex(b, n.input(0)), axes, false), axes.back().axis)));
+  n.set_output(
+      pairs_of(b, half_spectrum(b, transformed_along(b, as_complex(b, n.input(0)), axes, false), axes.back().axis)));
 }
 
 void inverse_real_transform(NodeLowering& n) {
@@ -95,7 +49,7 @@ void inverse_real_transform(NodeLowering& n) {
   const Complex x = parts_of(b, n.input(0));
   const std::vector<SignalAxis> axes = signal_axes(n, x.real);
   const auto [axis, size] = axes.back();
-  const Complex half = transformed(b, x, std::span(axes).first(axes.size() - 1), true);
+  const Complex half = transformed_along(b, x, std::span(axes).first(axes.size() - 1), true);
   n.set_output(signal_of_half(b, half, axis, size == -1 ? 2 * (b.dim(x.real, axis) - 1) : size));
 }
 
@@ -157,7 +111,7 @@ void inverse_short_time_transform(NodeLowering& n) {
   n.set_output(fitted(b, signal, b.axis(signal, -1), length));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto signal_operators = std::to_array<Rule>({
     {"DFT", complex_transform<false>},
     {"IDFT", complex_transform<true>},
     {"IRDFT", inverse_real_transform},
@@ -168,6 +122,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-Rules signal_rules() { return rules; }
+Rules signal_rules() { return signal_operators; }
 
 }  // namespace tl::openvino

@@ -58,12 +58,12 @@ void write_variable(NodeLowering& n) {
   n.set_output(n.input(0));
 }
 
-constexpr auto rules = std::to_array<Rule>({{"ReadValue", read_value}, {"Assign", assign}});
+constexpr auto state_operators = std::to_array<Rule>({{"ReadValue", read_value}, {"Assign", assign}});
 constexpr auto old_rules = std::to_array<Rule>({{"Memory", memory}});
 
 }  // namespace
 
-Rules state_rules() { return rules; }
+Rules state_rules() { return state_operators; }
 
 Rules memory_rules() { return old_rules; }
 

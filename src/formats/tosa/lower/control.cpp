@@ -66,7 +66,7 @@ void lower_variable(NodeLowering& n) {
   if (n.output_count() > 0) n.set_output(n.lowering.variable_of(n.output_value()));
 }
 
-constexpr auto rules = std::to_array<OperatorRule>({
+constexpr auto control_operators = std::to_array<OperatorRule>({
     {"COND_IF", lower_cond_if},
     {"IDENTITY", lower_copy},
     {"VARIABLE", lower_variable},
@@ -77,6 +77,6 @@ constexpr auto rules = std::to_array<OperatorRule>({
 
 }  // namespace
 
-OperatorRules control_rules() { return rules; }
+OperatorRules control_rules() { return control_operators; }
 
 }  // namespace tl::tosa

@@ -157,7 +157,7 @@ void lower_table(NodeLowering& n) {
   n.set_output(b.add(b.multiply(base, 128), b.multiply(slope, b.binary(BinaryOp::bitwise_and, place, 127))));
 }
 
-constexpr auto rules = std::to_array<OperatorRule>({
+constexpr auto elementwise_operators = std::to_array<OperatorRule>({
     {"ABS", unary<UnaryOp::abs>},
     {"ADD", binary<BinaryOp::add>},
     {"ARITHMETIC_RIGHT_SHIFT", lower_arithmetic_right_shift},
@@ -201,6 +201,6 @@ constexpr auto rules = std::to_array<OperatorRule>({
 
 }  // namespace
 
-OperatorRules elementwise_rules() { return rules; }
+OperatorRules elementwise_rules() { return elementwise_operators; }
 
 }  // namespace tl::tosa

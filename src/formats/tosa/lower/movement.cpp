@@ -44,7 +44,14 @@ void lower_slice(NodeLowering& n) {
   const Var x = n.input(0);
   const std::size_t rank = axes_of(n, x);
   const prim::Integers starts = size_list(n, 1, "start", rank);
-  prim::Integers ends = size_list(n, 2, "size", rank);
+  const prim::Integers sizes = size_list(n, 2, "size", rank);
+  // MLIR writes -1 for the rest of an axis whose size is left open.
+  const Shape stated = n.stated_output_type().shape.value_or(Shape{});
+  const auto takes_rest = [&](std::size_t axis) {
+    return sizes[axis] == -1 && axis < stated.size() && stated[axis] == unknown_dim;
+  };
+  prim::Integers ends = sizes;
+  for (std::size_t axis = 0; axis < rank; ++axis) ends[axis] = takes_rest(axis) ? 1 : sizes[axis];
   require_at_least(starts, 0, "start");
   require_at_least(ends, 1, "size");
   const Shape dims = n.b.dims(x);
@@ -55,6 +62,7 @@ void lower_slice(NodeLowering& n) {
     if (dims[axis] != unknown_dim && ends[axis] > dims[axis]) {
       fail_invalid("the slice ends at ", ends[axis], " on axis ", axis, ", whose size is ", dims[axis]);
     }
+    if (takes_rest(axis)) ends[axis] = slice_end;
   }
   n.set_output(n.b.slice(x, axes, starts, ends, prim::Integers(rank, 1)));
 }
@@ -93,7 +101,7 @@ void lower_scatter(NodeLowering& n) {
   n.set_output(b.emit(scatter, {values, b.broadcast(unsqueeze(b, indices, {2}), b.shape_of(rows)), rows}));
 }
 
-constexpr auto rules = std::to_array<OperatorRule>({
+constexpr auto movement_operators = std::to_array<OperatorRule>({
     {"CONCAT", lower_concat},
     {"GATHER", lower_gather},
     {"PAD", lower_pad},
@@ -107,6 +115,6 @@ constexpr auto rules = std::to_array<OperatorRule>({
 
 }  // namespace
 
-OperatorRules movement_rules() { return rules; }
+OperatorRules movement_rules() { return movement_operators; }
 
 }  // namespace tl::tosa

@@ -26,7 +26,7 @@ void lower_argmax(NodeLowering& n) {
       n.b.convert(n.b.emit(prim::ArgReduce{.axis = axis_of(n, x), .nan = nan_mode_of(n)}, {x}), result_dtype(n)));
 }
 
-constexpr auto rules = std::to_array<OperatorRule>({
+constexpr auto reduction_operators = std::to_array<OperatorRule>({
     {"ARGMAX", lower_argmax},
     {"REDUCE_ALL", reduce<ReduceOp::all>},
     {"REDUCE_ANY", reduce<ReduceOp::any>},
@@ -38,6 +38,6 @@ constexpr auto rules = std::to_array<OperatorRule>({
 
 }  // namespace
 
-OperatorRules reduction_rules() { return rules; }
+OperatorRules reduction_rules() { return reduction_operators; }
 
 }  // namespace tl::tosa

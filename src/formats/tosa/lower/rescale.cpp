@@ -83,10 +83,10 @@ void lower_rescale(NodeLowering& n) {
   n.set_output(b.convert(saturate(b, value, to), result_dtype(n)));
 }
 
-constexpr auto rules = std::to_array<OperatorRule>({{"RESCALE", lower_rescale}});
+constexpr auto rescale_operators = std::to_array<OperatorRule>({{"RESCALE", lower_rescale}});
 
 }  // namespace
 
-OperatorRules rescale_rules() { return rules; }
+OperatorRules rescale_rules() { return rescale_operators; }
 
 }  // namespace tl::tosa

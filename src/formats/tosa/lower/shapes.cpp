@@ -82,7 +82,7 @@ void lower_assert_equal_shape(NodeLowering& n) {
   }
 }
 
-constexpr auto rules = std::to_array<OperatorRule>({
+constexpr auto shapes_operators = std::to_array<OperatorRule>({
     {"ADD_SHAPE", pairs<checked_add>},
     {"ASSERT_EQUAL_SHAPE", lower_assert_equal_shape},
     {"CONCAT_SHAPE", lower_concat_shape},
@@ -103,6 +103,6 @@ constexpr auto rules = std::to_array<OperatorRule>({
 
 }  // namespace
 
-OperatorRules shape_rules() { return rules; }
+OperatorRules shape_rules() { return shapes_operators; }
 
 }  // namespace tl::tosa

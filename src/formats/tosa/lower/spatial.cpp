@@ -205,7 +205,7 @@ void lower_rfft(NodeLowering& n) {
   n.set_outputs(b.emit_all(prim::Fourier{.axis = 1}, rows));
 }
 
-constexpr auto rules = std::to_array<OperatorRule>({
+constexpr auto spatial_operators = std::to_array<OperatorRule>({
     {"AVG_POOL2D", lower_average_pool},
     {"AVG_POOL2D_ADAPTIVE", lower_average_pool},
     {"CONV2D", convolution<2>},
@@ -223,6 +223,6 @@ constexpr auto rules = std::to_array<OperatorRule>({
 
 }  // namespace
 
-OperatorRules spatial_rules() { return rules; }
+OperatorRules spatial_rules() { return spatial_operators; }
 
 }  // namespace tl::tosa

@@ -91,6 +91,18 @@ Var lower_selu(NodeLowering& n) {
   return n.b.multiply(n.b.unary(UnaryOp::elu, n.input("input"), alpha), scale);
 }
 
+// PyTorch's quantiser adds the approximation in quotes of its own.
+Var lower_gelu(NodeLowering& n) {
+  const auto op =
+      n.choice<UnaryOp>("approximate", {{"'none'", UnaryOp::gelu}, {"'tanh'", UnaryOp::gelu_tanh}}, "'none'");
+  return n.b.unary(op, n.input("input"));
+}
+
+Var lower_prelu(NodeLowering& n) {
+  n.ignore({"num_parameters"});
+  return n.b.binary(BinaryOp::prelu, n.input("input"), n.input("weight"));
+}
+
 Var plus_bias(NodeLowering& n, Var x, std::int64_t axis = -1) {
   const Var bias = n.optional_input("bias");
   return bias ? n.b.add(x, along_axis(n.b, n.b.reshape(bias, {-1}), axis, n.b.rank(x))) : x;
@@ -105,6 +117,19 @@ Var lower_scale(NodeLowering& n) {
 Var lower_batch_norm(NodeLowering& n) {
   return batch_normalize(n.b, n.input("input"), n.input("gamma"), n.input("beta"), n.input("moving_mean"),
                          n.input("moving_var"), n.real("epsilon"), n.integer("axis"));
+}
+
+Var normalized_in_groups(NodeLowering& n, std::int64_t groups) {
+  Builder& b = n.b;
+  n.ignore({"affine", "num_channels", "num_features"});
+  const Var x = n.input("input");
+  const std::int64_t channels = b.dim(x, -1);
+  if (groups < 1 || channels % groups != 0)
+    fail_invalid(counted(channels, "channel"), " cannot make ", groups, " groups");
+  const Var grouped = b.reshape(x, {b.dim(x, 0), -1, groups, channels / groups});
+  const Var standard = b.reshape(standardize(b, grouped, {1, 3}, n.real("eps")), b.shape_of(x));
+  const Var weight = n.optional_input("weight");
+  return plus_bias(n, weight ? b.multiply(standard, b.reshape(weight, {-1})) : standard);
 }
 
 Var lower_l2_normalize(NodeLowering& n) {
@@ -139,7 +164,7 @@ Var lower_argmax(NodeLowering& n) {
   return n.b.convert(positions, stated == DType::unknown ? n.b.dtype(x) : stated);
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto arithmetic_operators = std::to_array<Rule>({
     {"fix", lower_fix},
     {"float2fix", lower_float_to_fix},
     {"fix2float", lower_fix_to_float},
@@ -153,7 +178,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"exp", lower_unary<UnaryOp::exp>},
     {"neg", lower_unary<UnaryOp::negate>},
     {"relu", lower_unary<UnaryOp::relu>},
-    {"gelu", lower_unary<UnaryOp::gelu>},
+    {"gelu", lower_gelu},
     {"mish", lower_unary<UnaryOp::mish>},
     {"sigmoid", lower_unary<UnaryOp::sigmoid>},
     {"swish", lower_unary<UnaryOp::swish>},
@@ -166,10 +191,12 @@ constexpr auto rules = std::to_array<Rule>({
     {"relu6", [](NodeLowering& n) { return n.b.clamp(n.input("input"), 0, 6); }},
     {"hard-tanh", [](NodeLowering& n) { return n.b.clamp(n.input("input"), -1, 1); }},
     {"hard-sigmoid", [](NodeLowering& n) { return n.b.divide(n.b.clamp(n.b.add(n.input("input"), 3), 0, 6), 6); }},
-    {"prelu", [](NodeLowering& n) { return n.b.binary(BinaryOp::prelu, n.input("input"), n.input("weight")); }},
+    {"prelu", lower_prelu},
     {"softmax", [](NodeLowering& n) { return n.b.softmax(n.input("input"), n.integer("axis")); }},
     {"scale", lower_scale},
     {"batchnorm", lower_batch_norm},
+    {"instancenorm", [](NodeLowering& n) { return normalized_in_groups(n, n.b.dim(n.input("input"), -1)); }},
+    {"groupnorm", [](NodeLowering& n) { return normalized_in_groups(n, n.integer("num_groups")); }},
     {"l2_normalize", lower_l2_normalize},
     {"matmul", lower_matmul},
     {"inner-product", lower_inner_product},
@@ -182,6 +209,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-std::span<const Rule> arithmetic_rules() { return rules; }
+std::span<const Rule> arithmetic_rules() { return arithmetic_operators; }
 
 }  // namespace tl::xmodel

@@ -72,7 +72,7 @@ Var lower_pixel_shuffle(NodeLowering& n) {
   return rearrange(n.b, n.input("input"), n.integer("scale"), BlockOrder::depth_first);
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto movement_operators = std::to_array<Rule>({
     {"identity", pass_on},
     {"shape", lower_shape},
     {"reshape", lower_reshape},
@@ -89,6 +89,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-std::span<const Rule> movement_rules() { return rules; }
+std::span<const Rule> movement_rules() { return movement_operators; }
 
 }  // namespace tl::xmodel

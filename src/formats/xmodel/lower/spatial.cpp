@@ -116,6 +116,8 @@ Var convolve(NodeLowering& n, Var x, Var weights, Var bias) {
 }
 
 Var lower_convolution(NodeLowering& n) {
+  // PyTorch's quantiser writes it on every convolution of three axes, and has already taken it off the pads.
+  n.ignore({"output_pad"});
   return convolve(n, n.input("input"), n.input("weights"), n.optional_input("bias"));
 }
 
@@ -188,7 +190,7 @@ Var lower_resize(NodeLowering& n) {
   return n.b.emit(resize, {x, n.b.list(resized_sizes(n, input))});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto spatial_operators = std::to_array<Rule>({
     {"conv1d", lower_convolution},
     {"conv2d", lower_convolution},
     {"conv3d", lower_convolution},
@@ -206,7 +208,7 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-std::span<const Rule> spatial_rules() { return rules; }
+std::span<const Rule> spatial_rules() { return spatial_operators; }
 
 // The compiler also rewrites convolutions in ways of its own, so one that does not fit is no fault of the file.
 Var outline_fixed_convolution(NodeLowering& n) try {

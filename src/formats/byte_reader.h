@@ -8,7 +8,7 @@
 #include "core/error.h"
 #include "core/packing.h"
 
-namespace tl::mslite {
+namespace tl {
 
 class ByteReader {
  public:
@@ -65,4 +65,4 @@ class BitReader {
   std::uint64_t position_ = 0;
 };
 
-}  // namespace tl::mslite
+}  // namespace tl
