@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "analysis/checks.h"
+#include "core/text.h"
 #include "formats/format.h"
 
 namespace tl {
@@ -23,6 +24,13 @@ void prefer_earlier_errors(Model& model, std::size_t first) {
   }
 }
 
+void note_missing_files(Model& model) {
+  for (const ModelFile& file : model.files()) {
+    if (!file.is_missing) continue;
+    model.report(Severity::note, {}, concat("the weights are in ", model[file.name], ", which is missing"));
+  }
+}
+
 }  // namespace
 
 Program check(Document& document, std::span<const NamedShape> input_sizes) {
@@ -31,6 +39,7 @@ Program check(Document& document, std::span<const NamedShape> input_sizes) {
   check_connections(model);
   check_constants(model);
   document.format->check(document);
+  note_missing_files(model);
   const std::size_t checked = model.diagnostics().size();
   Program program = model.graphs().empty() ? Program{} : infer_shapes(document, input_sizes);
   prefer_earlier_errors(model, checked);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,19 +10,32 @@
 #include "api/shapes.h"
 #include "core/byte_source.h"
 #include "core/error.h"
+#include "core/image.h"
 #include "formats/document.h"
 
 namespace tl {
+
+// Says that a file holds the pixels of a Picture.
+struct PictureFile {
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+  ImageSettings settings;
+};
 
 // A .npy, a .npz or raw little-endian elements, told apart by content.
 struct InputFile {
   std::string input;  // The input's name. Empty for a .npz, or where the model has one input.
   Source file;
+  std::optional<Tensor> tensor;  // In place of a file.
+  std::optional<PictureFile> picture;
+  // In place of a file, numbers as a user typed them: all the elements, or one for each of them.
+  std::string typed;
 };
 
 struct InputOptions {
   std::uint64_t seed = 0;
-  // For seeded and raw inputs whose shape the model leaves open. A seeded input's other unknown dimensions are 1.
+  // For seeded and raw inputs whose shape the model leaves open. A seeded input with no size takes that of an
+  // input whose stated shape is the same; its other unknown dimensions are 1.
   std::vector<NamedShape> sizes;
   // Whether to move an array's channels between first and last place where that makes it fit.
   bool transpose = false;

@@ -26,6 +26,7 @@ class Describer {
     JsonObject object;
     object.add("format", model_[header.format]).add("version", model_[header.version]).add("name", model_[header.name]);
     object.add("metadata", attributes(header.metadata));
+    object.add("files", list_of(model_.files(), [&](const ModelFile& item) { return file(item); }));
     if (!model_.graphs().empty()) object.add("cost", describe_cost(cost_.total));
     object.add("graphs", list_of(model_.graphs(), [&](const Graph& item) { return graph(item); }));
     object.add_unless_empty("groups", list_of(model_.groups(), [&](const Group& item) { return group(item); }));
@@ -42,6 +43,10 @@ class Describer {
   Literal id(ValueId value) const { return value ? Literal::of_string(model_[model_[value].id]) : Literal(); }
 
   static Literal index(GroupId group) { return group ? Literal::of_integer(group.index) : Literal(); }
+
+  Literal file(const ModelFile& file) const {
+    return JsonObject().add("name", model_[file.name]).add("missing", Literal::of_boolean(file.is_missing)).take();
+  }
 
   Literal graph(const Graph& graph) const {
     const auto describe_value = [&](ValueId item) { return item ? value(item) : Literal(); };

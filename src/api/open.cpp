@@ -1,11 +1,15 @@
 #include "api/open.h"
 
 #include <algorithm>
+#include <iterator>
+#include <unordered_set>
 #include <utility>
 
 #include "api/foreign_file.h"
+#include "api/open_given.h"
 #include "core/error.h"
 #include "formats/registry/registry.h"
+#include "io/unicode.h"
 
 namespace tl {
 namespace {
@@ -13,70 +17,101 @@ namespace {
 // The files that no format knows, from which a model takes its companions.
 class Companions {
  public:
-  Companions(std::vector<Source> files, const FindFile& beside) : files_(std::move(files)), beside_(beside) {}
+  Companions(std::vector<GivenFile> files, const FindFile& beside) : files_(std::move(files)), beside_(beside) {}
 
-  Source find(std::string_view name) {
-    const auto has_name = [&](const Source& file) { return equal_ignoring_case(file->name(), file_name_of(name)); };
-    const auto has_extension = [&](const Source& file) {
-      return equal_ignoring_case(extension_of(file->name()), extension_of(name));
-    };
-    auto found = std::ranges::find_if(files_, has_name);
-    // Browsers rename a second download to "model (1).bin".
-    if (found == files_.end() && std::ranges::count_if(files_, has_extension) == 1) {
-      found = std::ranges::find_if(files_, has_extension);
-    }
-    if (found == files_.end()) return beside_ ? beside_(name) : nullptr;
-    used_.push_back(*found);
-    return *found;
+  Document decode(const GivenFile& given, const Format& format) {
+    used_.insert(given.origin.get());
+    std::vector<std::pair<std::string, Source>> placeholders;
+    Document document = decode_document(format, as_utf8(given.file), [&](std::string_view name) {
+      Source file = find(given, name);
+      if (!file || !is_placeholder(*file)) return file;
+      placeholders.emplace_back(file_name_of(name), file);
+      return Source();
+    });
+    for (const auto& [name, file] : placeholders) explain_placeholder(document, name, *file);
+    return document;
   }
 
-  std::vector<Source> unused() const {
-    std::vector<Source> unused = files_;
-    std::erase_if(unused, [&](const Source& file) { return std::ranges::contains(used_, file); });
-    return unused;
-  }
+  bool is_used(const Source& origin) const { return used_.contains(origin.get()); }
 
  private:
-  std::vector<Source> files_;
-  std::vector<Source> used_;
+  Source find(const GivenFile& model, std::string_view name) {
+    const GivenFile* found = companion_among(files_, model, name);
+    if (found == nullptr) return beside_ ? beside_(name) : nullptr;
+    used_.insert(found->origin.get());
+    return found->file;
+  }
+
+  std::vector<GivenFile> files_;
+  std::unordered_set<const ByteSource*> used_;
   const FindFile& beside_;
 };
 
-bool has_graph(const Document& document) { return !document.model.graphs().empty(); }
+struct RecognizedFile {
+  GivenFile given;
+  const Format* format;
+};
+
+const Format* recognize_given(const GivenFile& given) try { return recognize(*given.file); } catch (Error& error) {
+  if (!given.is_loose()) error.name_file(given.path);
+  throw;
+}
+
+[[noreturn]] void refuse_several_models(const std::vector<RecognizedFile>& files) {
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string_view> paths;
+  for (const RecognizedFile& file : files) {
+    if (holds_graphs(*file.format)) paths.emplace_back(file.given.path);
+  }
+  if (paths.size() > most_named) {
+    paths.resize(most_named);
+    paths.emplace_back("…");
+  }
+  fail_usage("these files hold more than one model (", join(paths, ", "), "); open one at a time");
+}
 
 }  // namespace
 
+bool holds_graphs(const Format& format) { return !format.runnable_operators().empty(); }
+
 OpenedFiles open_files(const std::vector<Source>& files, const FindFile& beside) {
   if (files.empty()) fail_usage("no file was given");
-  std::vector<std::pair<Source, const Format*>> recognized;
-  std::vector<Source> unrecognized;
-  for (const Source& file : files) {
-    if (const Format* format = recognize(*file)) {
-      recognized.emplace_back(file, format);
+  std::vector<RecognizedFile> recognized;
+  std::vector<GivenFile> unrecognized;
+  for (GivenFile& given : unpack_files(files)) {
+    if (const Format* format = recognize_given(given)) {
+      recognized.push_back({std::move(given), format});
     } else {
-      unrecognized.push_back(file);
+      unrecognized.push_back(std::move(given));
     }
   }
-  if (recognized.empty()) refuse_foreign_files(files);
+  if (recognized.empty()) refuse_foreign_files(unrecognized);
+  // Telling a model from a table has a price in the page, which one model with its weights need not pay.
+  const auto is_model = [](const RecognizedFile& file) { return holds_graphs(*file.format); };
+  if (recognized.size() > 1 && std::ranges::count_if(recognized, is_model) > 1) refuse_several_models(recognized);
 
   Companions companions(std::move(unrecognized), beside);
-  std::vector<Document> documents;
-  documents.reserve(recognized.size());
-  for (const auto& [file, format] : recognized) {
-    documents.push_back(decode_document(*format, file, [&](std::string_view name) { return companions.find(name); }));
-    if (std::ranges::count_if(documents, has_graph) > 1) {
-      fail_usage("these files hold more than one model, ", file->name(), " among them; open one at a time");
+  auto main = recognized.size() == 1 ? recognized.begin() : std::ranges::find_if(recognized, is_model);
+  if (main == recognized.end()) main = recognized.begin();
+  OpenedFiles opened{.document = companions.decode(main->given, *main->format)};
+  recognized.erase(main);
+  for (const auto& [given, format] : recognized) {
+    // In a folder, a table that says nothing of the model, or a file that only looks like one, is passed over.
+    try {
+      Document table = companions.decode(given, *format);
+      if (!format->annotate(table, opened.document.model) && given.is_loose())
+        opened.tables.push_back(std::move(table));
+    } catch (const Error&) {
+      if (given.is_loose()) throw;
     }
   }
-
-  auto main = std::ranges::find_if(documents, has_graph);
-  if (main == documents.end()) main = documents.begin();
-  OpenedFiles opened{.document = std::move(*main), .others = companions.unused()};
-  documents.erase(main);
-  for (Document& table : documents) {
-    if (!table.format->annotate(table, opened.document.model)) opened.tables.push_back(std::move(table));
-  }
+  std::ranges::copy_if(files, std::back_inserter(opened.others),
+                       [&](const Source& file) { return !companions.is_used(file); });
   return opened;
+}
+
+void refuse_unused_file(const ByteSource& file) {
+  fail_usage(file.name(), " is neither the model's weights nor notes on it");
 }
 
 }  // namespace tl

@@ -17,11 +17,19 @@ struct OpenedFiles {
   std::vector<Source> others;
 };
 
+// The other formats are tables.
+bool holds_graphs(const Format& format);
+
 // Opens files that were given together: a model, its weights, its notes. Each is recognised by its content.
+// They may be in a zip archive, or in a folder, and are then named by their paths.
 // `beside` is asked for a companion file that is not among them.
 OpenedFiles open_files(const std::vector<Source>& files, const FindFile& beside = {});
 
-// Opens files on disk, with the companions that lie beside the first. Throws `usage` for one that plays no part.
+// Opens files on disk, with the companions that lie beside the first, which may also be the model's folder.
+// Throws `usage` for one that plays no part.
 Document open_paths(const std::vector<std::string>& paths);
+
+// Throws `usage`.
+[[noreturn]] void refuse_unused_file(const ByteSource& file);
 
 }  // namespace tl

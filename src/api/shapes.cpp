@@ -28,6 +28,24 @@ InputType sized_input(const Document& document, const NamedShape& size) {
   return {*input, type};
 }
 
+// Adds the size that the file suggests for each open input that the user did not size. Returns whether there was one.
+bool add_default_sizes(const Document& document, std::vector<InputType>& types) {
+  const Model& model = document.model;
+  std::set<ValueId> sized;
+  for (const InputType& type : types) sized.insert(type.value);
+  const std::size_t given = types.size();
+  for (const ValueId input :
+       model.graphs().empty() ? std::span<const ValueId>() : model[model.graphs().front().inputs]) {
+    const Attributes annotations = model[model[input].annotations];
+    const Literal* sizes = find_attribute(annotations, "default shape");
+    if (!sizes || sized.contains(input)) continue;
+    Shape shape;
+    for (const Literal& size : sizes->items) shape.push_back(size.integer);
+    if (is_static(shape)) types.push_back({input, {model[input].dtype, std::move(shape)}});
+  }
+  return types.size() > given;
+}
+
 void set_type(Model& model, ValueId id, const TensorType& type) {
   if (type.shape && model.type_of(id).shape != type.shape) model.set_shape(model[id], *type.shape);
   model[id].dtype = type.dtype;
@@ -91,7 +109,10 @@ Program infer_shapes(Document& document, std::span<const NamedShape> input_sizes
   LoweredModel lowered = lower_for_shapes(document, input_types);
   fill_types(document, lowered.program);
   report(document.model, lowered.problems);
-  return std::move(lowered.program);
+  if (!add_default_sizes(document, input_types)) return std::move(lowered.program);
+  // A default can be a mere placeholder, such as an image of one pixel that the first convolution does not fit.
+  LoweredModel sized = lower_for_shapes(document, input_types);
+  return std::move(sized.problems.size() > lowered.problems.size() ? lowered.program : sized.program);
 }
 
 }  // namespace tl

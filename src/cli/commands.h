@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/compare/results.h"
 #include "core/limits.h"
 
 namespace tl::cli {
@@ -23,9 +24,17 @@ struct Arguments {
   std::uint64_t seed = 0;
   bool transpose = false;
   bool capture = false;
+  bool reference = false;
   std::uint64_t memory_limit = limits::run_memory_bytes;
   std::uint64_t loop_limit = limits::loop_steps;
 
+  std::vector<std::string> inputs_of_b;
+  bool is_seeded = false;  // A seed was named.
+  bool values_only = false;
+  compare::Tolerances tolerances;
+  std::string ranking;
+
+  std::string graph;
   std::string direction;
   std::string theme;
 
@@ -37,6 +46,7 @@ struct Arguments {
 ExitStatus inspect_command(const Arguments& arguments);
 ExitStatus check_command(const Arguments& arguments);
 ExitStatus run_command(const Arguments& arguments);
+ExitStatus diff_command(const Arguments& arguments);
 ExitStatus render_command(const Arguments& arguments);
 ExitStatus export_command(const Arguments& arguments);
 ExitStatus ops_command(const Arguments& arguments);

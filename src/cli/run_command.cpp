@@ -1,42 +1,16 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
-#include "api/inputs.h"
 #include "api/open.h"
 #include "api/session.h"
 #include "cli/commands.h"
-#include "cli/shape_argument.h"
+#include "cli/input_argument.h"
 #include "cli/terminal.h"
 #include "io/npz.h"
 
 namespace tl::cli {
 namespace {
-
-// Both names and paths can hold "=", so the split is the first that leaves a file that exists.
-InputFile input_file_of(const std::string& argument) {
-  const auto exists = [&](std::size_t start) { return access(argument.substr(start).c_str(), F_OK) == 0; };
-  std::size_t start = 0;
-  while (!exists(start) && argument.find('=', start) != std::string::npos) start = argument.find('=', start) + 1;
-  return {argument.substr(0, std::max<std::size_t>(start, 1) - 1), file_source(argument.substr(start))};
-}
-
-std::vector<NamedTensor> inputs_of(const Document& document, const Arguments& arguments) {
-  std::vector<InputFile> files;
-  files.reserve(arguments.inputs.size());
-  for (const std::string& argument : arguments.inputs) files.push_back(input_file_of(argument));
-  PreparedInputs inputs =
-      prepare_inputs(document, files, {arguments.seed, input_sizes_of(arguments), arguments.transpose});
-  for (const auto& [name, tensor] : inputs.tensors) {
-    if (std::ranges::contains(inputs.seeded, name)) {
-      print_message(concat("input ", name, " was not given: it is ", type_text(tensor.type()),
-                           " of seeded values (seed ", arguments.seed, ")"));
-    }
-  }
-  return std::move(inputs.tensors);
-}
 
 Row row_of(const NamedTensor& output) {
   constexpr std::size_t most_shown = 10;
@@ -49,7 +23,8 @@ Row row_of(const NamedTensor& output) {
 
 }  // namespace
 
-ExitStatus run_command(const Arguments& arguments) {
+ExitStatus run_command(const Arguments& typed) {
+  const Arguments arguments = with_test_unfolded(typed);
   const Document document = open_paths(arguments.files);
   std::vector<NamedTensor> inputs = inputs_of(document, arguments);
   // Opened first, so that a long run does not end in a path that cannot be written.
@@ -59,6 +34,7 @@ ExitStatus run_command(const Arguments& arguments) {
   std::optional<ProgressLine> progress(std::in_place);
   RunResult result = Session(document).run(
       std::move(inputs), {.capture = arguments.capture,
+                          .reference = arguments.reference,
                           .memory_limit = arguments.memory_limit,
                           .loop_limit = arguments.loop_limit,
                           .progress = [&](std::uint64_t done, std::uint64_t total) { progress->show(done, total); }});

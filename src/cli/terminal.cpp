@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,6 +23,12 @@ double seconds_now() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+// Under Node, isatty holds for every standard stream.
+bool is_terminal(int descriptor) {
+  struct stat status{};
+  return isatty(descriptor) != 0 && fstat(descriptor, &status) == 0 && S_ISCHR(status.st_mode);
 }
 
 }  // namespace
@@ -67,7 +74,7 @@ void print_error(const Error& error) {
   }
 }
 
-ProgressLine::ProgressLine() : is_watched_(isatty(STDERR_FILENO) != 0), next_second_(seconds_now() + 1) {}
+ProgressLine::ProgressLine() : is_watched_(is_terminal(STDERR_FILENO)), next_second_(seconds_now() + 1) {}
 
 ProgressLine::~ProgressLine() {
   if (is_shown_) write(stderr, "\r\x1b[K");

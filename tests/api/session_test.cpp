@@ -76,6 +76,33 @@ TEST_CASE_FIXTURE(Tally, "a session captures what lies between its inputs and ou
   CHECK(run({1, 1}).captured.empty());
 }
 
+constexpr ValueId sum_value{1};
+constexpr ValueId y_value{2};
+
+TEST_CASE_FIXTURE(Tally, "a wanted value is computed again as the last run had it, and nothing after it is") {
+  CHECK(y({5}) == 20);
+  CHECK(y({20}) == 4);
+  const RunResult again = run({20}, {.wanted = {sum_value}});
+  CHECK(again.outputs.empty());
+  CHECK(again.captured.at(0).tensor.integer_at(0) == 25);
+  CHECK(run({-5}, {.wanted = {sum_value}}).captured.at(0).tensor.integer_at(0) == 0);
+  CHECK(y({25}) == 2);
+}
+
+TEST_CASE_FIXTURE(Tally, "a given value reaches its readers, while its own node is still observed") {
+  std::string seen;
+  const RunResult result =
+      run({3, 4}, {.given = {{sum_value, Tensor::of_integers(DType::int32, {}, {4})}},
+                   .observe = [&](ValueId value,
+                                  const Tensor& tensor) { seen += concat(value.index, "=", tensor.text_at(0), " "); },
+                   .times_nodes = true});
+  CHECK(seen == "0=3 1=7 2=25 ");
+  CHECK(result.node_milliseconds.size() == 2);
+  CHECK(run({1}, {.wanted = {y_value}, .given = {{sum_value, Tensor::of_integers(DType::int32, {}, {50})}}})
+            .captured.at(0)
+            .tensor.integer_at(0) == 2);
+}
+
 TEST_CASE_FIXTURE(Tally, "a session's errors name the file and the node") {
   CHECK_FAILS(y({0}), "unpredictable", "model.tally: node share: an integer is divided by zero");
   CHECK_FAILS(session.run({}), "usage", "model.tally: the input x is missing");
