@@ -2,10 +2,12 @@
 
 #include <emscripten.h>
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
 #include "bindings/door.h"
+#include "formats/format.h"
 
 // A double holds any file offset exactly.
 // clang-format off
@@ -24,11 +26,22 @@ class PageFile final : public ByteSource {
 
  private:
   void read_into(std::uint64_t offset, std::span<std::byte> destination) const override {
+    if (offset + destination.size() > Probe::head_bytes) return read_from_page(offset, destination);
+    if (head_.empty()) {
+      Bytes head(static_cast<std::size_t>(std::min(size(), Probe::head_bytes)));
+      read_from_page(0, head);
+      head_ = std::move(head);
+    }
+    std::copy_n(head_.data() + offset, destination.size(), destination.data());
+  }
+
+  void read_from_page(std::uint64_t offset, std::span<std::byte> destination) const {
     if (host_read(handle_, static_cast<double>(offset), destination.data(), destination.size())) return;
     fail_usage(name(), " cannot be read: it is a folder, or it was changed or moved after it was chosen");
   }
 
   std::uint32_t handle_;
+  mutable Bytes head_;  // Many look at it to tell what the file is, and each read is a round trip to the browser.
 };
 
 Message answer_or_failure(const std::function<Message()>& answer) {

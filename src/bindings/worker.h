@@ -1,4 +1,4 @@
-// What the two workers' modules share: the page's files, and the way a request is answered.
+// What the decoder and the executor share: the page's files, and the way a request is answered.
 #pragma once
 
 #include <functional>

@@ -9,6 +9,7 @@
 #include "layout/layers.h"
 #include "layout/ordering.h"
 #include "layout/placement.h"
+#include "layout/shelves.h"
 #include "layout/tracks.h"
 
 namespace tl::layout {
@@ -206,6 +207,8 @@ class Router {
 
 }  // namespace
 
-Drawing lay_out(const Problem& problem) { return Router(problem).draw(); }
+Drawing lay_out(const Problem& problem) {
+  return with_lone_boxes_shelved(problem, [](const Problem& joined) { return Router(joined).draw(); });
+}
 
 }  // namespace tl::layout

@@ -131,7 +131,7 @@ void mark_boundary_strokes(Scene& scene) {
   }
 }
 
-Scene captioned_scene(const Model& model, const SceneOptions& options) {
+Scene captioned_scene(const Model& model, const SceneOptions& options, const ConstantTexts& constants) {
   const ConstantChains chains(model, options.graph);
   const Outline outline = outline_of(model, options, chains);
   Scene scene{.direction = options.direction, .box_by_node = outline.box_by_node};
@@ -140,15 +140,15 @@ Scene captioned_scene(const Model& model, const SceneOptions& options) {
     scene.boxes.push_back({.kind = unit.kind, .node = unit.node, .value = unit.value, .group = unit.group});
   }
   connect(scene, outline, model.values().size());
-  write_captions(scene, model, outline, chains);
+  write_captions(scene, model, outline, chains, constants);
   return scene;
 }
 
 }  // namespace
 
-Scene build_scene(const Model& model, const SceneOptions& options) {
+Scene build_scene(const Model& model, const SceneOptions& options, const ConstantTexts& constants) {
   if (options.graph.index >= model.graphs().size()) return {};
-  Scene scene = captioned_scene(model, options);
+  Scene scene = captioned_scene(model, options, constants);
   if (scene.boxes.empty()) return scene;
   place(scene, layout::lay_out(problem_of(scene)));
   scene.box_index = index_of(scene.boxes, &Box::bounds);

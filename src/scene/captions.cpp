@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "core/text.h"
@@ -43,13 +44,35 @@ std::uint32_t weight_of(Category category) {
   }
 }
 
+// The function that an operator applies to its result, where an attribute names one.
+std::string activation_in(const Attributes& attributes) {
+  for (const auto& [name, value, is_default] : attributes) {
+    const bool is_word = value.kind == Literal::Kind::symbol || value.kind == Literal::Kind::string;
+    const bool names_function = contains_ignoring_case(name, "activation") || name == "nonlinear";
+    const bool is_none = equal_ignoring_case(value.text, "none") || contains_ignoring_case(value.text, "no_act");
+    if (is_word && names_function && !is_none && !is_default) return value.text;
+  }
+  return {};
+}
+
+using Wordings = std::unordered_map<std::string_view, Text>;
+
+template <class Word>
+Text worded_once(Wordings& wordings, std::string_view key, Word word) {
+  const auto [entry, is_new] = wordings.try_emplace(key);
+  if (is_new) entry->second = word();
+  return entry->second;
+}
+
 class Captioner {
  public:
-  Captioner(Scene& scene, const Model& model, const Outline& outline, const ConstantChains& chains)
+  Captioner(Scene& scene, const Model& model, const Outline& outline, const ConstantChains& chains,
+            const ConstantTexts& constants)
       : scene_(scene),
         model_(model),
         outline_(outline),
         chains_(chains),
+        constants_(constants),
         members_(scene.boxes.size() + 1, model.nodes().size(), [&](std::uint32_t node) {
           return std::min<std::size_t>(outline.box_by_node[node].index, scene.boxes.size());
         }) {}
@@ -99,14 +122,25 @@ class Captioner {
     return partition ? model_[model_[partition].device] : std::string_view();
   }
 
-  std::string shape_of(ValueId value) const {
-    return model_[value].has_rank ? shape_text(model_[model_[value].shape]) : std::string();
+  Text show_once(Wordings& wordings, std::string_view text, std::size_t limit) {
+    return worded_once(wordings, text, [&] { return show(text, limit); });
+  }
+
+  Text shape_of(ValueId value) {
+    if (!model_[value].has_rank) return {};
+    const Dims dims = model_[model_[value].shape];
+    return worded_once(shapes_, as_text(std::as_bytes(dims)), [&] { return show(shape_text(dims), longest_title); });
   }
 
   // Beside the name of an operand, a lone number would read as its value.
-  std::string extent_of(ValueId value) const {
+  Text extent_of(ValueId value) {
+    const auto known = constants_.find(chains_.is_as_stored(value) ? chains_.stored_constant(value) : value);
+    if (known != constants_.end()) {
+      return show(concat("= ", known->second), longest_label);
+    }
     const Dims dims = model_[model_[value].shape];
-    return dims.size() == 1 && is_static(dims) ? counted(dims[0], "value") : shape_of(value);
+    if (dims.size() != 1 || !is_static(dims)) return shape_of(value);
+    return worded_once(extents_, as_text(std::as_bytes(dims)), [&] { return keep(counted(dims[0], "value")); });
   }
 
   std::string bytes_of(ValueId id) const {
@@ -135,18 +169,22 @@ class Captioner {
     const Node& node = model_[box.node];
     box.category = node.category;
     box.has_subgraphs = !node.subgraphs.empty();
-    box.title = show(model_[node.type], longest_title);
-    box.tag = show(device_of(box.node), longest_label);
+    box.title = show_once(titles_, model_[node.type], longest_title);
+    if (node.group) box.tag = show_once(labels_, device_of(box.node), longest_label);
     std::size_t position = 0;
     for (const Port& port : model_[node.inputs]) {
       if (const ValueId stored = port.value ? chains_.stored_constant(port.value) : ValueId{}) {
-        const std::string shape = extent_of(model_[port.value].has_rank ? port.value : stored);
+        const Text extent = model_[port.value].has_rank ? extent_of(port.value) : shape_of(stored);
         const bool is_named = !port.name.empty() && !parse_integer(model_[port.name]);
-        const Text label = is_named ? show(model_[port.name], longest_label) : keep(concat("input ", position));
-        scene_.rows.push_back({label, show(shape, longest_title), stored});
+        const Text label =
+            is_named ? show_once(labels_, model_[port.name], longest_label) : keep(concat("input ", position));
+        scene_.rows.push_back({label, extent, stored});
       }
       ++position;
     }
+    const Text activation = worded_once(activations_, model_[node.attributes.bytes],
+                                        [&] { return show(activation_in(model_[node.attributes]), longest_label); });
+    if (!activation.empty()) scene_.rows.push_back({show_once(labels_, "activation", longest_label), activation});
     for (const GraphId graph : model_[node.subgraphs]) {
       const std::string_view name = model_[model_[graph].name];
       scene_.rows.push_back({name.empty() ? keep("subgraph") : show_tail(name, longest_label),
@@ -161,8 +199,7 @@ class Captioner {
                                                        : model_[box.value].name;
     box.title = show_tail(model_[name], longest_title);
     if (box.kind == BoxKind::constant && box.value) {
-      scene_.rows.push_back(
-          {keep(name_of(model_[box.value].dtype)), show(extent_of(box.value), longest_title), box.value});
+      scene_.rows.push_back({keep(name_of(model_[box.value].dtype)), extent_of(box.value), box.value});
     }
   }
 
@@ -203,21 +240,30 @@ class Captioner {
     const auto found = std::ranges::lower_bound(crossings_, Crossing{edge.source, true, edge.value});
     edge.crosses_devices = found != crossings_.end() && found->box == edge.source && found->value == edge.value;
     const std::string bytes = edge.crosses_devices ? bytes_of(edge.value) : std::string();
-    edge.label = show(concat(shape_of(edge.value), bytes.empty() ? "" : " · ", bytes), longest_line);
+    edge.label = shape_of(edge.value);
+    if (!bytes.empty()) edge.label = keep(concat(scene_[edge.label], " · ", bytes));
   }
 
   Scene& scene_;
   const Model& model_;
   const Outline& outline_;
   const ConstantChains& chains_;
+  const ConstantTexts& constants_;
   layout::Buckets members_;  // The nodes of each box.
   std::vector<Crossing> crossings_;
+  // A large graph says the same few things over and over. Each is worded once; the keys are views of the model.
+  Wordings titles_;
+  Wordings labels_;
+  Wordings activations_;
+  Wordings shapes_;
+  Wordings extents_;
 };
 
 }  // namespace
 
-void write_captions(Scene& scene, const Model& model, const Outline& outline, const ConstantChains& chains) {
-  Captioner(scene, model, outline, chains).write();
+void write_captions(Scene& scene, const Model& model, const Outline& outline, const ConstantChains& chains,
+                    const ConstantTexts& constants) {
+  Captioner(scene, model, outline, chains, constants).write();
 }
 
 }  // namespace tl

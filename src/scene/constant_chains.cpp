@@ -13,6 +13,13 @@ bool can_prepare_constant(const Node& node) {
   return is_light && node.role == NodeRole::operation && node.outputs.count == 1 && node.subgraphs.empty();
 }
 
+bool widens(const Model& model, const Node& node, ValueId stored, ValueId result) {
+  const DType from = model[stored].dtype;
+  const DType to = model[result].dtype;
+  const bool takes_it_alone = node.inputs.count == 1 && model[node.inputs].front().value == stored;
+  return takes_it_alone && is_real(from) && is_real(to) && bits_of(from) < bits_of(to);
+}
+
 // The first operand, if all operands pass the test.
 template <class Test>
 ValueId first_if_all(std::span<const Port> ports, Test test) {
@@ -55,7 +62,7 @@ std::vector<bool> values_in_use(const Model& model, std::span<const NodeId> node
 }  // namespace
 
 ConstantChains::ConstantChains(const Model& model, GraphId graph)
-    : is_absorbed_(model.nodes().size()), stored_(model.values().size()) {
+    : is_absorbed_(model.nodes().size()), stored_(model.values().size()), is_widened_(stored_.size()) {
   GraphOrder order = order_of(model, graph);
   order.sorted.insert(order.sorted.end(), order.cyclic.begin(), order.cyclic.end());
   const std::vector<bool> is_used = values_in_use(model, order.sorted);
@@ -78,6 +85,7 @@ ConstantChains::ConstantChains(const Model& model, GraphId graph)
     }
     if (stored && result && is_used[result.index] && !is_result[result.index]) {
       stored_[result.index] = stored;
+      is_widened_[result.index] = widens(model, node, stored, result);
       is_absorbed_[id.index] = true;
       absorbed_.push_back(id);
     } else {

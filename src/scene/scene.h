@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -106,7 +108,10 @@ struct Scene {
   static Scene deserialize(std::span<const std::byte> bytes);
 };
 
+// The elements of some small constants, which boxes show in place of their shapes.
+using ConstantTexts = std::map<ValueId, std::string>;
+
 // A model with no graph gives an empty scene.
-Scene build_scene(const Model& model, const SceneOptions& options = {});
+Scene build_scene(const Model& model, const SceneOptions& options = {}, const ConstantTexts& constants = {});
 
 }  // namespace tl

@@ -115,6 +115,7 @@ const Command all_commands[] = {
      Icon::folder},
     {"/", "Search", Topic::general, always, search, Icon::search},
     {"r", "Run the model", Topic::general, has_graph, run_model, Icon::play},
+    {"b", "Compare with another model", Topic::general, has_graph, [](Workspace& w) { w.panel = "Compare"; }},
     {"t", "Switch between light and dark", Topic::general, always, switch_theme},
     {"?", "Keyboard and pointer", Topic::general, always, [](Workspace& w) { w.shows_help = true; }, Icon::help},
 

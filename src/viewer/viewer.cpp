@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "viewer/given_files.h"
 #include "viewer/message/view_names.h"
 
 namespace tl {
@@ -51,9 +52,12 @@ Viewer::Viewer(std::span<Bytes> font_files, ui::GlyphPainter painter, std::funct
     : context_(font_files, std::move(painter)), workspace_(std::move(post)), shell_(workspace_) {}
 
 void Viewer::receive(Message& message) {
-  frames_to_settle_ = frames_after_a_message;
   const std::string_view type = message.type();
-  if (message.has("ticket")) {
+  // Where graphics are done in software, each frame of progress takes processor time from the loading itself.
+  frames_to_settle_ = type == "loading" ? std::max(frames_to_settle_, 1) : frames_after_a_message;
+  if (message.has("comparison")) {
+    shell_.receive_comparison(message);
+  } else if (message.has("ticket")) {
     workspace_.link.receive(message);
   } else if (type == "pointer") {
     window_.add(pointer_event_of(message));
@@ -79,10 +83,10 @@ void Viewer::receive(Message& message) {
   } else if (type == "closed") {
     workspace_.close();
     shell_.reset_panels();
+  } else if (type == "catalog") {
+    ++workspace_.details_number;
   } else if (type == "input-file") {
-    workspace_.given_files.push_back(
-        {message.index("handle"), std::string(message.text("name")), std::string(message.text("input"))});
-    if (message.flag("shows")) workspace_.panel = "Run";
+    take_given_file(workspace_, message);
   }
 }
 
@@ -130,7 +134,7 @@ void Viewer::navigate(const Message& message) {
 void Viewer::report_view() {
   const Model& model = workspace_.model;
   const GraphView& view = workspace_.view;
-  const Details& details = shell_.details();
+  const Details& details = shell_.first_pane().details();
   const Selection& selection = view.selection();
   Message message = Message("view").set("title", details.title).set("kind", details.kind);
   message.set("direction", view.options().direction == Direction::top_down ? "" : left_right_name);
@@ -153,7 +157,8 @@ bool Viewer::draw_frame() {
   if (const std::optional<Message> controls = context_.mirror.end_frame()) workspace_.link.tell_page(*controls);
   window_.end_frame();
 
-  if (std::exchange(reported_details_, shell_.details_number()) != shell_.details_number()) report_view();
+  if (std::exchange(reported_details_, shell_.first_pane().details_number()) != shell_.first_pane().details_number())
+    report_view();
   if (is_newly_opened_ && !workspace_.view.is_laying_out()) {
     is_newly_opened_ = false;
     const Model& model = workspace_.model;
@@ -164,7 +169,7 @@ bool Viewer::draw_frame() {
   }
 
   const bool is_busy = context_.needs_frame || !keys.empty() || window_.has_waiting_input() ||
-                       shell_.details_number() != workspace_.details_number;
+                       shell_.first_pane().details_number() != workspace_.details_number;
   // What a waiting click or key does is seen only a frame after it is taken.
   frames_to_settle_ = is_busy ? frames_after_a_message : frames_to_settle_ - 1;
   was_moving_ = frames_to_settle_ > 0;

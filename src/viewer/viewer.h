@@ -19,7 +19,7 @@ class Viewer {
   // Returns whether another should follow.
   bool draw_frame();
   // Whether a worker still owes it an answer.
-  bool is_waiting() const { return !workspace_.link.is_idle(); }
+  bool is_waiting() const { return shell_.is_waiting(); }
 
  private:
   void configure(const Message& message);

@@ -16,6 +16,8 @@
 namespace tl {
 namespace {
 
+constexpr const char* owner_key = "owner";
+
 // ImGui puts text on whole CSS pixels, which at a ratio such as 1.5 lie between the rows of the screen.
 void snap_text_to_pixel_rows(const ImDrawData& data, float pixel_ratio) {
   const ImVec2 untextured = ImGui::GetFontTexUvWhitePixel();
@@ -47,6 +49,7 @@ Window::Window() {
     SDL_Quit();
     fail_unsupported("The viewer needs WebGL 2, which this browser lacks or has turned off.");
   }
+  SDL_SetWindowData(window_, owner_key, this);
 
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -65,6 +68,25 @@ Window::~Window() {
   SDL_GL_DeleteContext(gl_context_);
   SDL_DestroyWindow(window_);
   SDL_Quit();
+}
+
+Window* Window::current() {
+  SDL_Window* window = SDL_GL_GetCurrentWindow();
+  return window ? static_cast<Window*>(SDL_GetWindowData(window, owner_key)) : nullptr;
+}
+
+void Window::forget_graphics() {
+  // The back end makes its shader and textures again in the next frame.
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  ++graphics_number_;
+}
+
+bool Window::can_scroll(float direction) {
+  for (const ImGuiWindow* window = GImGui->HoveredWindow; window; window = window->ParentWindow) {
+    if ((window->Flags & ImGuiWindowFlags_NoScrollWithMouse) != 0) continue;
+    if (direction < 0 ? window->Scroll.y > 0 : window->Scroll.y < window->ScrollMax.y) return true;
+  }
+  return false;
 }
 
 void Window::resize(int width, int height, float pixel_ratio) {

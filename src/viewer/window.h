@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <deque>
 #include <optional>
 #include <string>
@@ -28,6 +29,17 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
+  // The one of this module's instance, or null.
+  static Window* current();
+
+  // The WebGL context is lost, and with it all that was made in it. No frame may be drawn until it is restored.
+  void forget_graphics();
+  // Whoever made GL objects under another number must make them again.
+  std::uint32_t graphics_number() const { return graphics_number_; }
+
+  // Whether a list under the pointer can go further down, or up if `direction` is negative.
+  static bool can_scroll(float direction);
+
   // The size is in device pixels; ImGui works in CSS pixels.
   void resize(int width, int height, float pixel_ratio);
 
@@ -47,6 +59,7 @@ class Window {
 
   SDL_Window* window_ = nullptr;
   void* gl_context_ = nullptr;
+  std::uint32_t graphics_number_ = 0;
   float pixel_ratio_ = 1;
   std::vector<std::string> keys_;
   std::deque<PointerEvent> pointer_events_;

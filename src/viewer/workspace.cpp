@@ -1,5 +1,6 @@
 #include "viewer/workspace.h"
 
+#include "catalog/family_files.h"
 #include "core/byte_source.h"
 #include "core/text.h"
 
@@ -12,6 +13,7 @@ Workspace::Workspace(std::function<void(const Message&)> post)
       }) {}
 
 const Catalog& Workspace::catalog(std::string_view family) {
+  if (!family.empty() && files_of_family(family).empty()) return catalog({});
   const auto found = catalogs_.find(family);
   if (found != catalogs_.end()) return found->second;
   return catalogs_[std::string(family)] = family.empty() ? Catalog() : load_catalog(family);
@@ -23,7 +25,11 @@ void Workspace::forget_results() {
   link.forget_all();
   tables.clear();
   tensor.reset();
-  given_files.clear();
+  inputs = {};
+  labels = {};
+  given_figures.reset();
+  run_number = 0;
+  wants_run = false;
   error.clear();
   paint(std::nullopt);
   analysis_number = 0;
@@ -36,6 +42,7 @@ void Workspace::open(const Message& opened) {
   const bool keeps_view = opened.flag("extends") && next.nodes().size() == model.nodes().size() &&
                           next.values().size() == model.values().size();
   model = std::move(next);
+  inputs = RunInputs(model);
   file_name = printable(opened.text("name"));
   for (const Bytes& table : std::span(opened.buffers).subspan(3)) tables.push_back(Model::deserialize(table));
   if (keeps_view) {

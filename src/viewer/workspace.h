@@ -10,10 +10,13 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/node_figures.h"
+#include "analysis/plane.h"
 #include "catalog/catalog.h"
 #include "core/model.h"
 #include "viewer/graph_view.h"
 #include "viewer/link.h"
+#include "viewer/run_inputs.h"
 
 namespace tl {
 
@@ -25,20 +28,26 @@ struct Painting {
   std::function<std::vector<Color>(const Scene&)> colors_of;
 };
 
-// A constant, which the decoder can read, or the result of a run.
+// A constant, which the decoder can read, an output of a run, or a value inside the last run, which the executor has.
 struct TensorChoice {
   std::string name;
   ValueId constant;
   std::shared_ptr<const Tensor> result;
+  ValueId computed;
+  std::optional<Plane> plane;  // To show as a heat map.
 
   bool operator==(const TensorChoice&) const = default;
 };
 
-// A file of input values that the page holds for the next run.
-struct GivenFile {
-  std::uint32_t handle = 0;
-  std::string name;
-  std::string input;  // The input that it was chosen for; empty if it was dropped.
+struct GivenLabels {
+  std::string file_name;
+  std::vector<std::string> names;
+};
+
+struct GivenFigures {
+  std::string file_name;
+  std::string account;  // Of how its rows matched.
+  std::vector<FigureColumn> columns;
 };
 
 struct Loading {
@@ -66,7 +75,10 @@ class Workspace {
   std::uint32_t painting_number = 0;
 
   std::optional<TensorChoice> tensor;  // For the panel named "Tensor".
-  std::vector<GivenFile> given_files;  // Until the panel named "Run" takes them.
+  RunInputs inputs;
+  GivenLabels labels;
+  std::optional<GivenFigures> given_figures;  // Until the panel named "Inside" takes them.
+  std::uint32_t run_number = 0;               // Differs for each run; 0 while the executor holds none.
   std::optional<Loading> loading;
   std::string error;
 
@@ -79,6 +91,7 @@ class Workspace {
   bool shows_help = false;
 
   bool has_graph() const { return !model.graphs().empty(); }
+  // Empty until its files have arrived, which the first call asks for.
   const Catalog& catalog(std::string_view family);
   const Catalog& model_catalog() { return catalog(model[model.header.catalog]); }
   // The open file's name with another ending, for what is saved from it.

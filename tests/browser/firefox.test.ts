@@ -41,19 +41,29 @@ async function driveThePage(): Promise<void> {
   next('tl-error').then(report);
   addEventListener('error', ({ message }) => report({ message }));
   await import(`${location.origin}/element.js`);
+  const ran = next('tl-run');
   await press('[aria-label="Sample in OpenVINO IR"]');
   const { format } = await next('tl-load');
+  const { outputs } = await ran;
   element.setAttribute('select', 'head/pool');
   const { type } = await next('tl-select');
-  await press('[role=tab][aria-label=Run]');
-  await press('[role=button][aria-label=Run]');
-  const { outputs } = await next('tl-run');
-  await report({ format, type, scores: [...outputs.scores.data] });
+
+  // Enough others to take its WebGL context, which it must get back to follow a key.
+  for (let count = 0; count < 6; count++) {
+    const figure = '<tensor-loupe loading="eager" src="samples/digits.ms" style="height: 60px"></tensor-loupe>';
+    document.body.insertAdjacentHTML('beforeend', figure);
+    await next('tl-load');
+  }
+  const hasRested = Boolean(element.shadowRoot?.querySelector('.still'));
+  const key = { key: 'ArrowUp', code: 'ArrowUp', keyCode: 38, bubbles: true };
+  element.shadowRoot?.querySelector('canvas')?.dispatchEvent(new KeyboardEvent('keydown', key));
+  const { type: before } = await next('tl-select');
+  await report({ format, type, hasRested, before, scores: [...outputs.scores.data] });
 }
 
 const options = { skip: process.env.TENSORLOUPE_FULL !== '1' && 'only with --full', timeout: 240_000 };
 
-test('Firefox opens a model, shows a node and runs it', options, async (context) => {
+test('Firefox opens a model, runs it, and shares its WebGL context', options, async (context) => {
   const site = await serveSite();
   const profile = mkdtempSync(join(tmpdir(), 'tensorloupe-firefox-'));
   const settings = Object.entries(preferences(new URL(site.url).port));
@@ -80,7 +90,7 @@ test('Firefox opens a model, shows a node and runs it', options, async (context)
   });
 
   const { scores = [], ...facts } = (await reported) as { scores?: number[] };
-  assert.deepEqual(facts, { format: 'openvino', type: 'MaxPool' });
+  assert.deepEqual(facts, { format: 'openvino', type: 'MaxPool', hasRested: true, before: 'ReLU' });
   const expected = readFileSync(join(ROOT, 'tests/fixtures/digit-7-scores.npy')).subarray(-40);
   assert.equal(scores.length, 10);
   for (const [index, score] of scores.entries()) assert(Math.abs(score - expected.readFloatLE(4 * index)) < 1e-4);

@@ -185,3 +185,16 @@ test('names in any script are drawn, each with its own glyphs, and can be typed'
   await app.settled();
   assert.deepEqual(await app.labels('option'), ['池化']);
 });
+
+test('the browser is given Arabic words whole, so that it joins and orders them', async () => {
+  await app.visit();
+  await app.page.evaluate(() => {
+    const { fillText } = OffscreenCanvasRenderingContext2D.prototype;
+    OffscreenCanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+      document.body.dataset.painted += `[${text}]`;
+      fillText.call(this, text, x, y);
+    };
+  });
+  await app.open(scratch('arabic.xml', chain([{ name: 'طبقة 2 أولى/relu', type: 'ReLU' }])));
+  assert.match((await app.page.locator('body').getAttribute('data-painted')) ?? '', /\[طبقة 2 أولى\]/);
+});

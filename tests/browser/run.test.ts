@@ -120,10 +120,10 @@ test('a long run shows progress and can be cancelled', async () => {
   await app.showPanel('Run');
   await app.type('Size of x', '1200x1200');
   const { x, y } = await app.middleOf(app.control('button', 'Run'));
+  const starting = app.page.waitForEvent('worker');
   await app.page.mouse.click(x, y);
   await app.control('progressbar').and(app.page.locator(':not([aria-valuenow="0"])')).waitFor();
-  const executor = app.page.workers().findLast((worker) => worker.url().endsWith('executor.js'));
-  assert(executor);
+  const executor = await starting;
   await Promise.all([new Promise((resolve) => executor.once('close', resolve)), app.click('button', 'Cancel')]);
   await app.type('Size of x', '2x2');
   assert.equal((await app.run())[0]?.length, 4);

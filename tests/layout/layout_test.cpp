@@ -213,6 +213,20 @@ TEST_CASE("shortcuts that overlap like roof tiles do not push the graph sideways
   for (const Bounds& box : drawing.boxes) CHECK(box.center().x == drawing.boxes[0].center().x);
 }
 
+TEST_CASE("boxes with no edges lie in a block under the graph") {
+  Problem problem{.boxes = std::vector<Size>(42, {100, 40}), .nets = {{40}}, .connections = {{0, 41}}};
+  const Drawing drawing = lay_out(problem);
+  CHECK(drawing.boxes[40].left == drawing.boxes[41].left);
+  CHECK(reached_by(problem, drawing, 0) == std::set<std::uint32_t>{41});
+  Bounds block = drawing.boxes[0];
+  for (std::size_t box = 1; box < 40; ++box) {
+    CHECK_FALSE(overlap(drawing.boxes[box - 1], drawing.boxes[box]));
+    block = block.joined(drawing.boxes[box]);
+  }
+  CHECK(block.top > drawing.boxes[41].bottom);
+  CHECK(block.width() < 3 * block.height());
+}
+
 TEST_CASE("no boxes give no drawing") { CHECK(lay_out({}).boxes.empty()); }
 
 }  // namespace

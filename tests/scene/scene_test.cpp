@@ -45,6 +45,22 @@ TEST_CASE("a constant, and what only prepares one, is a row of its consumer") {
   CHECK(pick_at(scene, {bounds.center().x, bounds.bottom - 12}, 0).constant == sketch.value("w"));
 }
 
+TEST_CASE("a box shows its fused activation, and the elements of a small constant") {
+  Sketch sketch;
+  sketch.add_constant("six");
+  const NodeId fused = sketch.add("a", "Conv", {"x", "six"});
+  const NodeId plain = sketch.add("b", "Conv", {"a"});
+  sketch.model[fused].attributes = sketch.model.add_attributes({{"activation_type", Literal::of_symbol("RELU6", 3)}});
+  sketch.model[plain].attributes =
+      sketch.model.add_attributes({{"activation_type", Literal::of_symbol("NO_ACTIVATION")}});
+  const Scene scene = build_scene(sketch.finish("x", "b"), {}, {{sketch.value("six"), "6"}});
+  const auto rows = scene[scene[scene.box_of(fused)].rows];
+  REQUIRE(rows.size() == 2);
+  CHECK(scene[rows[0].detail] == "= 6");
+  CHECK(scene[rows[1].detail] == "RELU6");
+  CHECK(scene[scene.box_of(plain)].rows.empty());
+}
+
 TEST_CASE("a graph of constants alone keeps its operators, and an unused constant has a box") {
   Sketch sketch;
   sketch.add_constant("k");

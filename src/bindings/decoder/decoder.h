@@ -1,5 +1,5 @@
 // The decoder's worker holds one opened file, and answers the viewer's requests about it.
-// A request is one function here and one line of the table in decoder_module.cpp. It may throw.
+// A request is one function here and one line of the table in engine_module.cpp. It may throw.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 #include "api/open.h"
 #include "bindings/worker.h"
 #include "program/program.h"
-#include "scene/scene_options.h"
+#include "scene/scene.h"
 
 namespace tl {
 
@@ -16,6 +16,7 @@ struct Decoder {
   std::optional<Program> program;  // What the last analysis lowered.
   // Before any analysis. Kept where inputs can be sized, so that each size is checked afresh.
   std::optional<Model> stated_model;
+  ConstantTexts small_constants;  // From the first analysis on.
   // Of the last scene that was sent.
   SceneOptions options;
   std::size_t scene_hash = 0;
@@ -24,7 +25,7 @@ struct Decoder {
   const Model& model() const { return opened.document.model; }
 };
 
-// For the page: see web/documents.ts.
+// For the page: see web/opener.ts.
 Message open_request(Decoder& decoder, const Message& request);
 // The scene for the SceneOptions in the first buffer.
 Message lay_out_request(Decoder& decoder, const Message& request);
@@ -41,8 +42,18 @@ Message cost_request(Decoder& decoder, const Message& request);
 Message cost_csv_request(Decoder& decoder, const Message& request);
 // The verdicts against the last of the tables.
 Message support_request(Decoder& decoder, const Message& request);
+// What the input `value` would get of the one picture among the request's inputs.
+Message preview_request(Decoder& decoder, const Message& request);
+// The labels, the figures for nodes, or the test that the text in the first buffer holds.
+Message side_file_request(Decoder& decoder, const Message& request);
+// The StructureDiff of two models: see bindings/compared_files.h.
+Message compare_structure_request(Decoder& decoder, const Message& request);
 // What there is to find of each node, in the form that web/search.ts reads.
 Message search_index_request(Decoder& decoder, const Message& request);
+// For web/library: the JSON of `inspect` for the request's files; or, with `asksForMissing`, those that are `missing`.
+Message describe_request(Decoder& decoder, const Message& request);
+// For web/library: the tensor of the constant with the id `name`.
+Message named_constant_request(Decoder& decoder, const Message& request);
 
 // Builds the scene of decoder.options, and notes that it was sent.
 Bytes next_scene(Decoder& decoder);

@@ -4,6 +4,7 @@
 
 #include "analysis/support.h"
 #include "api/check.h"
+#include "api/render.h"
 #include "bindings/decoder/decoder.h"
 #include "scene/scene.h"
 
@@ -18,7 +19,7 @@ bool has_open_inputs(const Model& model) {
 }  // namespace
 
 Bytes next_scene(Decoder& decoder) {
-  Bytes scene = build_scene(decoder.model(), decoder.options).serialize();
+  Bytes scene = build_scene(decoder.model(), decoder.options, decoder.small_constants).serialize();
   decoder.scene_hash = std::hash<std::string_view>()(as_text(scene));
   return scene;
 }
@@ -35,6 +36,9 @@ Message analyse_request(Decoder& decoder, const Message& request) {
     decoder.stated_model = decoder.model();
   }
   decoder.program = check(decoder.document(), sizes_of(request));
+  // They lie all over the weights, of which a server would then have to send most.
+  if (decoder.small_constants.empty() && !request.flag("hasRemoteFiles"))
+    decoder.small_constants = small_constants_of(decoder.document());
   Message reply = reply_with(decoder.model().serialize());
   const std::size_t last_hash = decoder.scene_hash;
   Bytes scene = next_scene(decoder);

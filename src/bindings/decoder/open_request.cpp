@@ -1,7 +1,11 @@
 // Decides what newly given files are: another model, a part of the open one, or inputs for it.
 #include <algorithm>
+#include <array>
 
+#include "api/foreign_file.h"
+#include "api/open_given.h"
 #include "bindings/decoder/decoder.h"
+#include "bindings/decoder/second_model.h"
 #include "formats/registry/registry.h"
 #include "io/npy.h"
 #include "io/npz.h"
@@ -10,22 +14,33 @@
 namespace tl {
 namespace {
 
-bool is_array(const Source& file) {
+// An input, labels or figures: the page reads these for the model, in web/given_file.ts.
+bool is_for_model(const Source& file) {
+  constexpr auto endings = std::to_array<std::string_view>({".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp",
+                                                            ".avif", ".tif", ".tiff", ".heic", ".raw", ".input", ".txt",
+                                                            ".csv", ".tsv", ".json", ".names", ".labels"});
+  if (is_packed(*file)) return false;
+  if (std::ranges::contains(endings, lower_case(extension_of(file->name())))) return recognize(*file) == nullptr;
   const Bytes head = file->read(0, std::min<std::uint64_t>(file->size(), 16));
-  // Many model formats are zip files too.
-  return is_npy(head) || (is_npz(head) && equal_ignoring_case(extension_of(file->name()), ".npz"));
+  return is_npy(head) || is_npz(head);
 }
 
 bool has_graph(const OpenedFiles& opened) { return !opened.document.model.graphs().empty(); }
 
 // Opens `added` on their own or, where they are no model, together with the open model's files. Returns which it did.
 bool open_or_extend(OpenedFiles& opened, std::vector<Source> kept, const std::vector<Source>& added) {
-  if (kept.empty() || std::ranges::any_of(added, [](const Source& file) { return recognize(*file) != nullptr; })) {
+  const auto is_recognized = [](const GivenFile& given) { return recognize(*given.file) != nullptr; };
+  if (kept.empty() || std::ranges::any_of(unpack_files(added), is_recognized)) {
     opened = open_files(added);
     if (kept.empty() || has_graph(opened)) return false;
   }
-  kept.insert(kept.end(), added.begin(), added.end());
-  opened = open_files(kept);
+  // A placeholder gives way, since the real weights may come under another name.
+  const auto placeholders =
+      std::ranges::stable_partition(kept, [](const Source& file) { return !is_placeholder(*file); });
+  std::vector<Source> files(kept.begin(), placeholders.begin());
+  files.append_range(added);
+  opened = open_files(files);
+  opened.others.append_range(placeholders);
   const bool is_any_used =
       std::ranges::any_of(added, [&](const Source& file) { return !std::ranges::contains(opened.others, file); });
   // On their own they are refused, with the reason.
@@ -42,7 +57,7 @@ Message open_request(Decoder& decoder, const Message& request) {
   Message reply("opened");
   std::vector<Source> added;
   for (auto file = first_added; file != files.end(); ++file) {
-    if (is_array(*file)) {
+    if (is_for_model(*file)) {
       reply.add("arrays", Literal::of_integer(file - files.begin()));
     } else {
       added.push_back(*file);
@@ -52,6 +67,9 @@ Message open_request(Decoder& decoder, const Message& request) {
 
   report_progress(request, "Reading", 0.1);
   decoder = {};
+  const std::vector<Source> second = take_second_model(added);
+  for (const Source& file : second)
+    reply.add("second", Literal::of_integer(std::ranges::find(files, file) - files.begin()));
   const bool extends = open_or_extend(decoder.opened, {files.begin(), first_added}, added.empty() ? files : added);
   const Model& model = decoder.model();
   for (const ModelFile& file : model.files()) {
@@ -63,8 +81,9 @@ Message open_request(Decoder& decoder, const Message& request) {
   decoder.options = {.graph = graph_with_key(model, request.text("graph")),
                      .direction = direction_named(request.text("direction"))};
   for (auto file = extends ? files.begin() : first_added; file != files.end(); ++file) {
-    const bool is_used = !is_array(*file) && !std::ranges::contains(decoder.opened.others, *file);
-    if (is_used) reply.add("used", Literal::of_integer(file - files.begin()));
+    const bool is_used = !is_for_model(*file) && !std::ranges::contains(decoder.opened.others, *file);
+    const bool is_of_second = std::ranges::contains(second, *file) && !std::ranges::contains(added, *file);
+    if (is_used && !is_of_second) reply.add("used", Literal::of_integer(file - files.begin()));
   }
   reply.set("extends", extends).set("graphs", model.graphs().size());
   reply.set("name", model.files().empty() ? std::string_view(added.front()->name()) : model[model.files()[0].name]);

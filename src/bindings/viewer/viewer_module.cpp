@@ -8,8 +8,9 @@
 #include "viewer/viewer.h"
 
 // clang-format off
-EM_JS(float, host_paint_glyph, (unsigned character, float em, int side, void* coverage), {
-  return Module.host.paintGlyph(character, em, side, coverage >>> 0);
+EM_JS(float, host_paint_glyph, (const char* text, size_t length, float em, int height, void* coverage, size_t size), {
+  const bytes = (address, count) => HEAPU8.subarray(address >>> 0, (address >>> 0) + count);
+  return Module.host.paintGlyph(new TextDecoder().decode(bytes(text, length)), em, height, bytes(coverage, size));
 });
 // clang-format on
 
@@ -22,7 +23,8 @@ std::optional<Viewer>& viewer() {
 }
 
 float paint_glyph(const ui::GlyphRequest& request, std::span<std::uint8_t> coverage) {
-  return host_paint_glyph(request.character, request.em, request.side, coverage.data());
+  return host_paint_glyph(request.text.data(), request.text.size(), request.em, request.height, coverage.data(),
+                          coverage.size());
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ class Camera {
 
   const View& view() const { return view_; }
   const View& goal() const { return goal_; }
+  bool is_gliding() const { return progress_ < 1; }
   Projection projection(float pixel_ratio) const;
   Bounds visible() const;
 

@@ -1,15 +1,14 @@
 #include "viewer/canvas/graph_canvas.h"
 
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "scene/typography.h"
-#include "viewer/canvas/camera.h"
 #include "viewer/canvas/minimap.h"
 #include "viewer/canvas/scene_painter.h"
 #include "viewer/canvas/shape_renderer.h"
+#include "viewer/ui/paint.h"
 
 namespace tl {
 namespace {
@@ -52,14 +51,24 @@ struct GraphCanvas::State {
   bool is_untouched = true;  // The opening view follows the canvas's size until someone moves it.
   bool wants_fit = false;
   std::optional<Reveal> wants_reveal;
+  std::optional<std::pair<canvas::View, bool>> wants_view;  // And whether to glide there.
+  std::uint32_t moves = 0;
+  bool is_fitted = false;
+
+  void count_move() {
+    ++moves;
+    is_fitted = false;
+  }
 
   void take(std::shared_ptr<const Scene> next) {
     scene = std::move(next);
     minimap.forget_scene();
     wants_reveal.reset();
+    wants_view.reset();
   }
 
   void jump(const canvas::View& view) {
+    count_move();
     is_untouched = false;
     camera.jump(view);
   }
@@ -73,6 +82,10 @@ struct GraphCanvas::State {
     camera.frame(frame.position, frame.size, scene->bounds);
     if (is_new || is_untouched) camera.jump(camera.opening(*scene));
     if (std::exchange(wants_fit, false)) glide(camera.whole());
+    if (const auto wish = std::exchange(wants_view, std::nullopt)) {
+      glide(wish->first);
+      if (!wish->second) camera.jump(camera.goal());
+    }
     if (const auto reveal = std::exchange(wants_reveal, std::nullopt)) {
       const Bounds visible = camera.visible();
       const bool is_all_in_sight = is_new && visible.joined(scene->bounds) == visible;
@@ -163,7 +176,7 @@ CanvasEvents GraphCanvas::draw(const CanvasFrame& frame) {
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.PushClipRect(frame.position, frame.position + frame.size, true);
-  list.AddRectFilled(frame.position, frame.position + frame.size, std::bit_cast<ImU32>(frame.palette->background));
+  ui::clear(ui::area_at(frame.position, frame.size), frame.palette->background);
   state.renderer.add_to(list, state.shapes);
   canvas::paint_scene(*state.scene, frame, state.camera, events.hovered, state.shapes);
   state.minimap.paint(*state.scene, frame, state.camera, state.renderer);
@@ -175,15 +188,34 @@ void GraphCanvas::pan(ImVec2 distance) { state_->jump(state_->camera.panned(dist
 
 void GraphCanvas::zoom_at(ImVec2 position, float factor) { state_->jump(state_->camera.zoomed(position, factor)); }
 
-void GraphCanvas::zoom_to(float zoom) { state_->glide({state_->camera.goal().x, state_->camera.goal().y, zoom}); }
+void GraphCanvas::zoom_to(float zoom) {
+  state_->count_move();
+  state_->glide({goal().x, goal().y, zoom});
+}
 
-void GraphCanvas::fit() { state_->wants_fit = true; }
+void GraphCanvas::fit() {
+  state_->count_move();
+  state_->wants_fit = state_->is_fitted = true;
+  state_->wants_view.reset();
+}
+
+void GraphCanvas::look_at(const canvas::View& view, bool glides) {
+  state_->wants_view = {view, glides};
+  state_->wants_reveal.reset();
+  state_->wants_fit = false;
+}
 
 void GraphCanvas::reveal(BoxId box, bool centered) {
   if (box) state_->wants_reveal = {box, centered};
 }
 
-float GraphCanvas::zoom() const { return static_cast<float>(state_->camera.goal().zoom); }
+canvas::View GraphCanvas::goal() const { return state_->camera.goal(); }
+
+bool GraphCanvas::is_gliding() const { return state_->camera.is_gliding(); }
+
+std::uint32_t GraphCanvas::moves() const { return state_->moves; }
+
+bool GraphCanvas::is_fitted() const { return state_->is_fitted; }
 
 ImVec2 GraphCanvas::position_of(BoxId box) const {
   const Bounds& bounds = (*state_->scene)[box].bounds;

@@ -10,6 +10,7 @@
 #include "scene/navigation.h"
 #include "scene/palette.h"
 #include "scene/scene.h"
+#include "viewer/canvas/camera.h"
 
 namespace tl {
 
@@ -25,6 +26,7 @@ struct CanvasFrame {
   // Empty, or one for each box of the scene, in place of its category's. A box whose colour has no alpha turns grey.
   std::span<const Color> box_colors;
   bool shows_minimap = true;  // At the bottom right, while some of the graph is out of sight.
+  float minimap_lift = 0;     // Above its usual place, to clear other controls.
   bool animates = true;       // False for people who prefer reduced motion.
 };
 
@@ -63,8 +65,17 @@ class GraphCanvas {
   // Moves no more than it must to show the box legibly. With `centered`, puts it in the middle.
   void reveal(BoxId box, bool centered = false);
 
-  // Where the view is heading. 1 is 100%.
-  float zoom() const;
+  // From the next frame on, in place of any other wish.
+  void look_at(const canvas::View& view, bool glides);
+
+  // Where the view is heading. A zoom of 1 is 100%.
+  canvas::View goal() const;
+  float zoom() const { return static_cast<float>(goal().zoom); }
+  bool is_gliding() const;
+  // Counts the user's pans, zooms and fits.
+  std::uint32_t moves() const;
+  // Whether the last of those was a fit.
+  bool is_fitted() const;
   // The middle of the box's title, as last drawn.
   ImVec2 position_of(BoxId box) const;
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "viewer/canvas/box_looks.h"
+#include "viewer/ui/context.h"
 
 namespace tl::canvas {
 namespace {
@@ -42,18 +42,18 @@ void Lettering::write(const TextRun& run, ImVec2 corner, Color color) const {
   const bool is_exact = size <= largest_exact_size;
   ImFontBaked& font = *(is_strong(run.role) ? frame_.strong_font : frame_.regular_font)
                            ->GetFontBaked(is_exact ? std::round(size) : 8 * std::ceil(size / 8), 1);
+  const std::string text = ui::context().fonts.runs.replaced(run.text);
   float natural_width = 0;
-  each_glyph(font, run.text, [&](const ImFontGlyph& glyph) { natural_width += glyph.AdvanceX; });
+  each_glyph(font, text, [&](const ImFontGlyph& glyph) { natural_width += glyph.AdvanceX; });
   // The text takes its true width whatever size was rasterised, and never more than the layout left for it.
   const float room = static_cast<float>(text_width(run.text, run.role)) * scale;
   const float spacing = std::min(size / font.Size, room / std::max(natural_width, 1.0F));
   const float glyph_scale = is_exact ? 1 : size / font.Size;
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  if (static_cast<std::size_t>(list.VtxBuffer.Size) > std::numeric_limits<ImDrawIdx>::max() - 8192U) return;
   ImVec2 pen(corner.x + run.x * scale - run.anchor * natural_width * spacing,
              std::round(corner.y + run.baseline * scale) - std::round(font.Ascent) * glyph_scale);
-  each_glyph(font, run.text, [&](const ImFontGlyph& glyph) {
+  each_glyph(font, text, [&](const ImFontGlyph& glyph) {
     if (glyph.Visible) {
       list.PrimReserve(6, 4);
       list.PrimRectUV((pen + ImVec2(glyph.X0, glyph.Y0) * glyph_scale) / pixel_ratio_,

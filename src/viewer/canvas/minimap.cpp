@@ -17,7 +17,7 @@ constexpr float shortest_side = 44;
 constexpr float largest_area = 120 * 120;
 constexpr float inset = 14;
 constexpr float padding = 8;
-constexpr float grain_pixels = 3;
+constexpr float minimap_grain_pixels = 3;
 constexpr float least_window = 6;
 
 }  // namespace
@@ -25,17 +25,17 @@ constexpr float least_window = 6;
 void Minimap::place(const Scene& scene, const CanvasFrame& frame, const Camera& camera) {
   const Bounds visible = camera.visible();
   const float longest = std::min(longest_side, 0.4F * std::min(frame.size.x, frame.size.y));
-  is_shown_ = frame.shows_minimap && !scene.boxes.empty() && longest > 2 * shortest_side &&
+  is_shown_ = frame.shows_minimap && !scene.boxes.empty() && longest > shortest_side &&
               visible.joined(scene.bounds.grown(-measures::scene_margin)) != visible;
   if (!is_shown_) return;
   const ImVec2 extent(static_cast<float>(scene.bounds.width()), static_cast<float>(scene.bounds.height()));
   const float scale = std::min(longest / std::max(extent.x, extent.y), std::sqrt(largest_area / extent.x / extent.y));
   const ImVec2 size = rounded(ImMax(extent * scale, {shortest_side, shortest_side}));
-  max_ = rounded(frame.position + frame.size - ImVec2(inset, inset));
+  max_ = rounded(frame.position + frame.size - ImVec2(inset, inset + frame.minimap_lift));
   min_ = max_ - size - ImVec2(2 * padding, 2 * padding);
   projection_ = {size.x / extent.x, size.y / extent.y, min_.x + padding, min_.y + padding};
 
-  const auto grain = static_cast<std::int32_t>(grain_pixels / scale);
+  const auto grain = static_cast<std::int32_t>(minimap_grain_pixels / scale);
   if (std::exchange(grain_, grain) == grain) return;
   scene.box_index.find(scene.bounds, grain, boxes_);
   scene.stroke_index.find(scene.bounds, grain, strokes_);

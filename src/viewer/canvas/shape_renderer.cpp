@@ -9,6 +9,8 @@
 
 #include "core/embedded_file.h"
 #include "core/error.h"
+#include "viewer/ui/paint.h"
+#include "viewer/window.h"
 
 namespace tl {
 
@@ -41,14 +43,21 @@ void Shapes::clear() {
   cards.clear();
 }
 
-ShapeRenderer::ShapeRenderer() : cards_(make_pipeline("card", 4)), strips_(make_pipeline("stroke", 1)) {}
+ShapeRenderer::ShapeRenderer() { make_pipelines(); }
 
 ShapeRenderer::~ShapeRenderer() {
+  if (graphics_number_ != Window::current()->graphics_number()) return;
   for (const Pipeline& pipeline : {cards_, strips_}) {
     glDeleteBuffers(1, &pipeline.buffer);
     glDeleteVertexArrays(1, &pipeline.vertex_array);
     glDeleteProgram(pipeline.program);
   }
+}
+
+void ShapeRenderer::make_pipelines() const {
+  cards_ = make_pipeline("card", 4);
+  strips_ = make_pipeline("stroke", 1);
+  graphics_number_ = Window::current()->graphics_number();
 }
 
 ShapeRenderer::Pipeline ShapeRenderer::make_pipeline(const char* name, unsigned color_count) {
@@ -96,16 +105,15 @@ void ShapeRenderer::add_to(ImDrawList& list, const Shapes& shapes) const {
 }
 
 void ShapeRenderer::draw(const Shapes& shapes, const ImVec4& clip) const {
+  if (graphics_number_ != Window::current()->graphics_number()) make_pipelines();
   const ImDrawData& data = *ImGui::GetDrawData();
-  // Rounded as ImGui's back end rounds its viewport.
-  const auto pixels = [&](float length) { return static_cast<GLint>(length * data.FramebufferScale.x); };
-  const GLint height = pixels(data.DisplaySize.y);
-  glScissor(pixels(clip.x), height - pixels(clip.w), pixels(clip.z) - pixels(clip.x), pixels(clip.w) - pixels(clip.y));
+  const ImVec2 pixels = ImTrunc(data.DisplaySize * data.FramebufferScale);
+  ui::clip_to(clip);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   const auto draw_all = [&](const Pipeline& pipeline, const auto& instances, int steps) {
     if (instances.empty()) return;
     glUseProgram(pipeline.program);
-    glUniform2f(pipeline.framebuffer_size, static_cast<float>(pixels(data.DisplaySize.x)), static_cast<float>(height));
+    glUniform2f(pipeline.framebuffer_size, pixels.x, pixels.y);
     if (pipeline.steps >= 0) glUniform1i(pipeline.steps, steps);
     glBindVertexArray(pipeline.vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, pipeline.buffer);

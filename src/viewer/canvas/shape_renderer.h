@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <vector>
 
 #include "scene/palette.h"
@@ -61,10 +62,13 @@ class ShapeRenderer {
   };
 
   static Pipeline make_pipeline(const char* name, unsigned color_count);
+  void make_pipelines() const;
   void draw(const Shapes& shapes, const ImVec4& clip) const;
 
-  Pipeline cards_;
-  Pipeline strips_;
+  // Made again on their first use in a restored WebGL context.
+  mutable Pipeline cards_;
+  mutable Pipeline strips_;
+  mutable std::uint32_t graphics_number_ = 0;
 };
 
 }  // namespace tl::canvas

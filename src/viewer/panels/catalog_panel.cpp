@@ -48,7 +48,7 @@ class CatalogPanel final : public Panel {
 
   void draw() override {
     if (titles_.empty()) load();
-    if (families_.empty()) return;
+    if (titles_.empty()) return ui::placeholder(ui::Icon::book, "Fetching the catalogs…");
     follow_selection();
     bool changed = ui::choice(titles_, family_);
     changed |= ui::text_field("Search operators", query_,
@@ -80,7 +80,8 @@ class CatalogPanel final : public Panel {
       if (family == workspace_.model[workspace_.model.header.catalog]) family_ = titles_.size();
       titles_.push_back(workspace_.catalog(family).family().title);
     }
-    if (!families_.empty()) search();
+    if (std::ranges::any_of(titles_, &std::string::empty)) return titles_.clear();
+    search();
   }
 
   void follow_selection() {

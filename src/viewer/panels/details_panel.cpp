@@ -2,6 +2,7 @@
 #include "core/text.h"
 #include "viewer/commands.h"
 #include "viewer/panels/panel.h"
+#include "viewer/panels/value_view.h"
 #include "viewer/ui/containers.h"
 
 namespace tl {
@@ -14,7 +15,7 @@ constexpr std::int64_t most_reals_shown = 4;
 class DetailsPanel final : public Panel {
  public:
   DetailsPanel(Workspace& workspace, const Details& details)
-      : Panel(workspace, {"Details", ui::Icon::info}), details_(details) {}
+      : Panel(workspace, {"Details", ui::Icon::info}), details_(details), value_(workspace) {}
 
   void add_details(Details& details) override {
     for (DetailSection& section : details.sections) {
@@ -32,6 +33,7 @@ class DetailsPanel final : public Panel {
     drawn_selection_ = workspace_.view.selection();
     draw_title(details_);
     draw_actions();
+    draw_value();
     if (const DetailRow* row = draw_sections(details_)) follow(*row);
   }
 
@@ -67,6 +69,13 @@ class DetailsPanel final : public Panel {
     ui::space(0);
   }
 
+  void draw_value() {
+    const ValueId value = workspace_.view.selection().value;
+    if (!value || workspace_.run_number == 0 || workspace_.model[value].is_constant) return;
+    ui::heading("In the last run");
+    value_.draw(value);
+  }
+
   void follow(const DetailRow& row) {
     if (row.node) workspace_.view.go_to(row.node);
     if (row.graph) workspace_.view.enter(row.graph);
@@ -76,6 +85,7 @@ class DetailsPanel final : public Panel {
   }
 
   const Details& details_;
+  ValueView value_;
   Selection drawn_selection_;
   std::map<ValueId, std::string> elements_;  // Empty until the decoder has answered.
 };

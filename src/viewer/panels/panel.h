@@ -12,6 +12,8 @@
 
 namespace tl {
 
+class Comparison;
+
 struct PanelLook {
   std::string_view name;  // On its tab, and in Workspace::panel.
   ui::Icon icon;
@@ -47,17 +49,21 @@ class Panel {
 using Panels = std::vector<std::unique_ptr<Panel>>;
 
 // In the order of their tabs. `details` describes the selection, and outlives them.
-Panels make_panels(Workspace& workspace, const Details& details);
+Panels make_panels(Workspace& workspace, const Details& details, Comparison& comparison);
+// Those that the second model of a comparison has of its own.
+Panels make_second_panels(Workspace& workspace, const Details& details);
 
 std::unique_ptr<Panel> make_details_panel(Workspace& workspace, const Details& details);
 std::unique_ptr<Panel> make_nodes_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_run_panel(Workspace& workspace);
+std::unique_ptr<Panel> make_inside_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_tensor_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_cost_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_partitions_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_listing_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_support_panel(Workspace& workspace);
 std::unique_ptr<Panel> make_problems_panel(Workspace& workspace);
+std::unique_ptr<Panel> make_compare_panel(Workspace& workspace, Comparison& comparison);
 std::unique_ptr<Panel> make_catalog_panel(Workspace& workspace);
 
 }  // namespace tl

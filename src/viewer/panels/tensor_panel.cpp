@@ -1,4 +1,4 @@
-// The values of a constant or of a run's result.
+// The values of a constant, or of a run's output or inner value.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -10,12 +10,13 @@
 #include "viewer/panels/saving.h"
 #include "viewer/panels/tensor_grid.h"
 #include "viewer/panels/tensor_plots.h"
+#include "viewer/panels/tensor_tiles.h"
 #include "viewer/ui/containers.h"
 
 namespace tl {
 namespace {
 
-enum View : std::uint8_t { values_view, heat_map_view, statistics_view };
+enum View : std::uint8_t { values_view, heat_map_view, statistics_view, tiles_view };
 enum Form : std::uint8_t { stored_form, dequantized_form };
 
 class TensorPanel final : public Panel {
@@ -24,6 +25,7 @@ class TensorPanel final : public Panel {
 
   void draw() override {
     if (workspace_.tensor != choice_) choose(workspace_.tensor);
+    if (choice_ && choice_->computed && run_number_ != workspace_.run_number) choose(choice_);
     if (!choice_) {
       ui::placeholder(ui::Icon::grid, "No tensor is chosen",
                       "Press a constant among a node's inputs, or an output of a run.");
@@ -52,9 +54,11 @@ class TensorPanel final : public Panel {
     choice_ = std::move(choice);
     form_ = stored_form;
     plane_.reset();
+    run_number_ = workspace_.run_number;
     if (!choice_) return;
     const Model& model = workspace_.model;
-    value_ = choice_->constant;
+    value_ = choice_->computed ? choice_->computed : choice_->constant;
+    if (choice_->plane) view_ = heat_map_view;
     for (const ValueId output : model[model.graphs()[0].outputs]) {
       if (choice_->result && output && model[model[output].id] == choice_->name) value_ = output;
     }
@@ -69,16 +73,18 @@ class TensorPanel final : public Panel {
       read_result();
       return;
     }
-    Message request = Message("constant").set("value", value_.index).set("dequantized", form_ == dequantized_form);
-    ticket_ = workspace_.link.ask(Worker::decoder, std::move(request), [this](Message& reply) {
-      if (reply.failed()) {
-        failure_ = printable(reply.text("message"));
-        return;
-      }
-      std::span<const std::byte> figures = reply.buffers.back();
-      flat::read(figures, statistics_);
-      show(std::make_shared<Tensor>(std::move(reply.take_tensors().front().tensor)));
-    });
+    Message request(choice_->computed ? "value" : "constant");
+    request.set("value", value_.index).set("dequantized", form_ == dequantized_form);
+    ticket_ = workspace_.link.ask(choice_->computed ? Worker::executor : Worker::decoder, std::move(request),
+                                  [this](Message& reply) {
+                                    if (reply.failed()) {
+                                      failure_ = printable(reply.text("message"));
+                                      return;
+                                    }
+                                    std::span<const std::byte> figures = reply.buffers.back();
+                                    flat::read(figures, statistics_);
+                                    show(std::make_shared<Tensor>(std::move(reply.take_tensors().front().tensor)));
+                                  });
   }
 
   void read_result() try {
@@ -93,7 +99,15 @@ class TensorPanel final : public Panel {
   void show(std::shared_ptr<const Tensor> tensor) {
     tensor_ = std::move(tensor);
     heat_map_.forget();
-    if (!plane_) move_to(default_plane(tensor_->shape()));
+    const std::optional<ImageAxes> axes =
+        choice_->constant ? std::nullopt : map_axes_of(workspace_.model, value_, tensor_->shape());
+    has_maps_ = axes.has_value();
+    if (axes) tiles_.start(*axes);
+    if (!axes && view_ == tiles_view) view_ = values_view;
+    // After another run, the value may have another shape.
+    const bool has_plane =
+        choice_->plane && std::ranges::equal(choice_->plane->position, tensor_->shape(), std::less());
+    if (!plane_) move_to(has_plane ? *choice_->plane : default_plane(tensor_->shape()));
   }
 
   void move_to(Plane plane) {
@@ -119,7 +133,7 @@ class TensorPanel final : public Panel {
       request.add_tensor("", *tensor_);
       save_from_decoder(workspace_, std::move(request), concat(shortened(printable(choice_->name), 120), ".npy"));
     }
-    if (!choice_->result) {
+    if (choice_->constant) {
       ui::continue_if_fits(ui::button_width("Save all weights as .npz", {.icon = ui::Icon::download}));
       draw_save_all();
     }
@@ -130,7 +144,15 @@ class TensorPanel final : public Panel {
     if (tensor_->dtype() == DType::string) {
       view_ = values_view;
     } else {
-      ui::choice(std::array<std::string, 3>{"Values", "Heat map", "Statistics"}, view_);
+      const std::array<std::string, 4> views{"Values", "Heat map", "Statistics", "Tiles"};
+      ui::choice(std::span(views).first(has_maps_ ? 4 : 3), view_);
+    }
+    if (view_ == tiles_view) {
+      if (std::optional<Plane> plane = tiles_.draw(*tensor_, statistics_)) {
+        move_to(std::move(*plane));
+        view_ = heat_map_view;
+      }
+      return;
     }
     if (view_ == statistics_view) {
       draw_statistics(statistics_, tensor_->dtype());
@@ -174,7 +196,8 @@ class TensorPanel final : public Panel {
   }
 
   std::optional<TensorChoice> choice_;
-  ValueId value_;  // The constant, or the output that the result belongs to.
+  ValueId value_;  // Whose elements these are, if that is known.
+  std::uint32_t run_number_ = 0;
   std::size_t form_ = stored_form;
   std::size_t view_ = values_view;
   Link::Ticket ticket_ = 0;
@@ -187,6 +210,8 @@ class TensorPanel final : public Panel {
   std::string slice_failure_;
   TensorGrid grid_;
   HeatMap heat_map_;
+  TensorTiles tiles_;
+  bool has_maps_ = false;
 };
 
 }  // namespace

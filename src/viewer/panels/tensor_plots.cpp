@@ -9,7 +9,7 @@
 namespace tl {
 namespace {
 
-// ImGui's indices have 16 bits, and a cell takes four vertices.
+// Each cell is a rectangle of its own in every frame.
 constexpr std::int64_t most_cells_across = 96;
 
 std::string figure_text(double value, DType dtype) {
@@ -20,34 +20,6 @@ void draw_range_labels(std::string_view low, std::string_view high) {
   ImGui::Dummy({ui::available_width(), 16});
   ui::draw_line(ui::last_area(), low, ui::Style::small, ui::theme().quiet);
   ui::draw_line(ui::last_area(), high, ui::Style::small, ui::theme().quiet, ui::Align::right);
-}
-
-void draw_histogram(const Statistics& statistics, DType dtype) {
-  const ui::Theme& colors = ui::theme();
-  ui::space(12);
-  const auto counts = std::span(statistics.histogram).first(statistics.bins_used);
-  const ui::Interaction plot =
-      ui::place({.role = ui::Role::img, .label = "Histogram", .value = join(counts, " ")}, {0, 120});
-  const float width = plot.area.GetWidth() / static_cast<float>(counts.size());
-  const auto tallest = static_cast<float>(std::ranges::max(counts));
-  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-    const auto edge = [&](std::size_t index) {
-      return std::round(plot.area.Min.x + static_cast<float>(index) * width);
-    };
-    const ImRect column(edge(bin), plot.area.Min.y, edge(bin + 1), plot.area.Max.y);
-    const bool is_hovered = plot.is_hovered && column.Contains(ImGui::GetMousePos());
-    // A bin that holds anything at all can be seen.
-    const float height =
-        counts[bin] == 0 ? 0 : std::max(column.GetHeight() * static_cast<float>(counts[bin]) / tallest, 2.0F);
-    ui::fill({column.Min.x, column.Max.y - height, column.Max.x - 1, column.Max.y},
-             is_hovered ? colors.text : colors.accent);
-    if (!is_hovered) continue;
-    const double from = statistics.lowest + static_cast<double>(bin) * statistics.bin_width;
-    ui::draw_tooltip(column, concat(grouped_text(counts[bin]), " from ", static_cast<float>(from), " to under ",
-                                    static_cast<float>(from + statistics.bin_width)));
-  }
-  ui::fill({plot.area.Min.x, plot.area.Max.y, plot.area.Max.x, plot.area.Max.y + 1}, colors.border);
-  draw_range_labels(figure_text(statistics.lowest, dtype), figure_text(statistics.highest, dtype));
 }
 
 void draw_scale(const Statistics& statistics, DType dtype) {
@@ -77,10 +49,38 @@ Color value_color(double value, const Statistics& statistics) {
              furthest > 0 ? static_cast<float>(std::abs(value) / furthest) : 0);
 }
 
+void draw_histogram(const Statistics& statistics, DType dtype, float plot_height) {
+  const ui::Theme& colors = ui::theme();
+  const auto counts = std::span(statistics.histogram).first(statistics.bins_used);
+  const ui::Interaction plot =
+      ui::place({.role = ui::Role::img, .label = "Histogram", .value = join(counts, " ")}, {0, plot_height});
+  const float width = plot.area.GetWidth() / static_cast<float>(counts.size());
+  const auto tallest = static_cast<float>(std::ranges::max(counts));
+  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+    const auto edge = [&](std::size_t index) {
+      return std::round(plot.area.Min.x + static_cast<float>(index) * width);
+    };
+    const ImRect column(edge(bin), plot.area.Min.y, edge(bin + 1), plot.area.Max.y);
+    const bool is_hovered = plot.is_hovered && column.Contains(ImGui::GetMousePos());
+    // A bin that holds anything at all can be seen.
+    const float height =
+        counts[bin] == 0 ? 0 : std::max(column.GetHeight() * static_cast<float>(counts[bin]) / tallest, 2.0F);
+    ui::fill({column.Min.x, column.Max.y - height, column.Max.x - 1, column.Max.y},
+             is_hovered ? colors.text : colors.accent);
+    if (!is_hovered) continue;
+    const double from = statistics.lowest + static_cast<double>(bin) * statistics.bin_width;
+    ui::draw_tooltip(column, concat(grouped_text(counts[bin]), " from ", static_cast<float>(from), " to under ",
+                                    static_cast<float>(from + statistics.bin_width)));
+  }
+  ui::fill({plot.area.Min.x, plot.area.Max.y, plot.area.Max.x, plot.area.Max.y + 1}, colors.border);
+  draw_range_labels(figure_text(statistics.lowest, dtype), figure_text(statistics.highest, dtype));
+}
+
 void draw_statistics(const Statistics& statistics, DType dtype) {
   const std::uint64_t count = statistics.finite + statistics.nans + statistics.infinities;
   if (statistics.finite > 0) {
-    draw_histogram(statistics, dtype);
+    ui::space(12);
+    draw_histogram(statistics, dtype, 120);
     ui::property({"Minimum", figure_text(statistics.lowest, dtype)});
     ui::property({"Maximum", figure_text(statistics.highest, dtype)});
     ui::property({"Mean", number_text(static_cast<float>(statistics.mean))});

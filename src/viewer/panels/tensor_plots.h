@@ -14,6 +14,8 @@ namespace tl {
 // Blue below zero and orange above it, which colour-blind eyes tell apart, fading to the panel's colour at zero.
 Color value_color(double value, const Statistics& statistics);
 
+// There must be a finite element.
+void draw_histogram(const Statistics& statistics, DType dtype, float plot_height);
 // The histogram, and the figures under it.
 void draw_statistics(const Statistics& statistics, DType dtype);
 

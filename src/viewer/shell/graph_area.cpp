@@ -70,7 +70,7 @@ void GraphArea::update_colors() {
   colors_ = workspace_.painting() ? workspace_.painting()->colors_of(view.scene()) : std::vector<Color>();
 }
 
-void GraphArea::draw(const ImRect& area) {
+void GraphArea::draw(const ImRect& area, bool has_toolbar) {
   ui::Context& context = ui::context();
   GraphView& view = workspace_.view;
   const ui::Region region("graph", area, {}, false);
@@ -80,20 +80,22 @@ void GraphArea::draw(const ImRect& area) {
     if (gesture.zoom != 1) view.canvas().zoom_at(gesture.position, gesture.zoom);
   }
   update_colors();
-  const CanvasEvents events = view.canvas().draw({.position = area.Min,
-                                                  .size = area.GetSize(),
-                                                  .palette = context.theme.palette,
-                                                  .regular_font = context.fonts.regular,
-                                                  .strong_font = context.fonts.strong,
-                                                  .selected_box = view.selected_box(),
-                                                  .selected_edge = view.selected_edge(),
-                                                  .box_colors = colors_,
-                                                  .shows_minimap = workspace_.shows_minimap && area.GetWidth() > 480,
-                                                  .animates = context.animates});
+  const CanvasEvents events =
+      view.canvas().draw({.position = area.Min,
+                          .size = area.GetSize(),
+                          .palette = context.theme.palette,
+                          .regular_font = context.fonts.regular,
+                          .strong_font = context.fonts.strong,
+                          .selected_box = view.selected_box(),
+                          .selected_edge = view.selected_edge(),
+                          .box_colors = colors_,
+                          .shows_minimap = workspace_.shows_minimap,
+                          .minimap_lift = has_toolbar && area.GetWidth() < 480 ? card_height + 8 : 0,
+                          .animates = context.animates});
   context.needs_frame |= events.needs_frame;
   react(events);
   if (!events.needs_frame && !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) mirror_boxes(area);
-  if (area.GetHeight() > 2 * card_height) draw_toolbar(area);
+  if (has_toolbar && area.GetHeight() > 2 * card_height) draw_toolbar(area);
   draw_legend(area, draw_focus_note(area, draw_trail(area, area.Min.y + margin)));
   draw_context_menu(events.context_clicked.has_value());
 }

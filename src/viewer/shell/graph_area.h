@@ -15,7 +15,7 @@ class GraphArea {
 
   // Takes the arrow keys; returns false for any other.
   bool press(std::string_view key);
-  void draw(const ImRect& area);
+  void draw(const ImRect& area, bool has_toolbar = true);
 
  private:
   void update_colors();

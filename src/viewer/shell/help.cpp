@@ -30,7 +30,9 @@ std::vector<Section> sections() {
         {"Esc", "Close, cancel or deselect"}}},
       {"View", Topic::view, {{"Shift+arrows", "Pan"}}},
       {"Export", Topic::exporting, {}},
-      {"Selection", Topic::selection, {{"Arrows", "Follow edges"}, {"c", "Copy the details"}}},
+      {"Selection",
+       Topic::selection,
+       {{"Arrows", "Follow edges"}, {"c", "Copy the details"}, {"x", "Go to the other model of two"}}},
       {"Folding", Topic::folding, {}},
       {"Pointer",
        std::nullopt,
@@ -73,7 +75,7 @@ void draw_column(const char* name, const ImRect& area, std::span<const Section> 
 void draw_help(Workspace& workspace) {
   if (std::exchange(workspace.shows_help, false)) ImGui::OpenPopup("help");
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const ImVec2 size = ImFloor(ImMin(screen - ImVec2(24, 24), ImVec2(740, 628)));
+  const ImVec2 size = ImFloor(ImMin(screen - ImVec2(24, 24), ImVec2(740, 700)));
   const ImRect card = ui::area_at(ImFloor((screen - size) / 2), size);
   ImGui::SetNextWindowPos(card.Min);
   ImGui::SetNextWindowSize(size);

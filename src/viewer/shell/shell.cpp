@@ -6,8 +6,8 @@
 
 #include "core/text.h"
 #include "viewer/commands.h"
-#include "viewer/describe.h"
 #include "viewer/shell/parts.h"
+#include "viewer/shell/side_by_side.h"
 
 namespace tl {
 namespace {
@@ -32,8 +32,10 @@ bool draw_tab(const Panel& panel, ImVec2 size, bool is_shown) {
                                           .value = panel.badge() > 0 ? concat(panel.badge()) : "",
                                           .is_on = is_shown},
                                          size);
-  const bool has_label = size.y >= 46 && size.x >= 48;
-  const ImVec2 center = ImFloor(item.area.GetCenter() - ImVec2(0, has_label ? 8 : 0));
+  const bool is_tall = size.y >= 46;
+  // Where the tabs are narrow, only the one in sight is named, under its neighbours too.
+  const bool has_label = is_tall && (size.x >= 52 || is_shown);
+  const ImVec2 center = ImFloor(item.area.GetCenter() - ImVec2(0, is_tall ? 8 : 0));
   const Color ink = is_shown ? theme.accent : item.is_hovered ? theme.text : theme.quiet;
   if (is_shown || item.is_hovered) {
     const ImVec2 half(std::min(20.0F, size.x / 2), 14);
@@ -41,8 +43,9 @@ bool draw_tab(const Panel& panel, ImVec2 size, bool is_shown) {
   }
   ui::draw_icon(look.icon, center, ink, 19);
   if (has_label) {
-    ui::draw_line({item.area.Min.x, center.y + 15, item.area.Max.x, center.y + 29}, look.name, ui::Style::caption, ink,
-                  ui::Align::center);
+    const float width = ui::measure(look.name, ui::Style::caption).x;
+    const float left = std::max(std::min(center.x - width / 2, ImGui::GetIO().DisplaySize.x - width - 3), 3.0F);
+    ui::draw_line(ui::area_at({std::floor(left), center.y + 15}, {width, 14}), look.name, ui::Style::caption, ink);
   } else if (item.is_pointed_out) {
     ui::draw_tooltip(item.area, look.name);
   }
@@ -60,34 +63,36 @@ ImVec2 draw_splitter(const ImRect& area, ImGuiMouseCursor cursor) {
 
 }  // namespace
 
-Shell::Shell(Workspace& workspace) : workspace_(workspace), graph_area_(workspace) { reset_panels(); }
+Shell::Shell(Workspace& workspace) : workspace_(workspace), comparison_(workspace) {}
 
-void Shell::reset_panels() { panels_ = make_panels(workspace_, details_); }
-
-std::vector<Panel*> Shell::available_panels() const {
-  std::vector<Panel*> available;
-  for (const auto& panel : panels_) {
-    if (panel->is_available()) available.push_back(panel.get());
-  }
-  return available;
+void Shell::reset_panels() {
+  first_.reset_panels();
+  comparison_.start_over();
 }
 
-Panel* Shell::shown_panel() const {
+void Shell::receive_comparison(Message& message) {
+  comparison_.receive(message);
+  if (message.type() == "opened" || message.type() == "closed") second_.reset();
+  if (comparison_.has_second() && !second_) second_.emplace(comparison_, Side::b);
+}
+
+Panel* Shell::shown_panel() {
   // A quiet figure has only the details, while something is selected.
-  if (!workspace_.has_controls && workspace_.has_graph())
-    return workspace_.view.selection() ? panels_[0].get() : nullptr;
-  const std::vector<Panel*> available = available_panels();
-  for (Panel* panel : available) {
-    if (panel->look().name == workspace_.panel) return panel;
+  if (!workspace_.has_controls && workspace_.has_graph()) {
+    return workspace_.view.selection() ? &first_.details_panel() : nullptr;
   }
-  return !workspace_.file_name.empty() && !workspace_.has_graph() ? available.front() : nullptr;
+  for (const Pane* pane : {&active_pane(), &first_}) {
+    if (Panel* panel = pane->panel_named(workspace_.panel)) return panel;
+  }
+  return !workspace_.file_name.empty() && !workspace_.has_graph() ? first_.available_panels().front() : nullptr;
 }
 
 // Escape undoes the most passing thing first.
 void Shell::dismiss() {
   if (!workspace_.error.empty()) return workspace_.error.clear();
   if (workspace_.loading) return workspace_.link.tell_page(Message("cancel-loading"));
-  if (workspace_.view.selection()) return workspace_.view.select({});
+  GraphView& view = active_pane().workspace.view;
+  if (view.selection()) return view.select({});
   workspace_.panel.clear();
 }
 
@@ -96,23 +101,38 @@ void Shell::press(std::string_view key) {
     if (key == "Escape" || key == "?") ImGui::ClosePopupToLevel(0, true);
     return;
   }
+  Pane& pane = active_pane();
   if (key == "Escape") return dismiss();
-  if (key == "c" && workspace_.has_graph()) return workspace_.link.copy(plain_text(details_));
-  const std::vector<Panel*> available = available_panels();
+  if (key == "c" && workspace_.has_graph()) return workspace_.link.copy(plain_text(pane.details()));
+  if (key == "x" && second_) comparison_.active_side = other(comparison_.active_side);
+  const std::vector<Panel*> available = first_.available_panels();
   const std::int64_t number = parse_integer(key).value_or(0);
   if (number >= 1 && std::cmp_less_equal(number, available.size())) {
     workspace_.panel = available[static_cast<std::size_t>(number - 1)]->look().name;
-  } else if (!workspace_.has_graph() || !graph_area_.press(key)) {
-    run_command(workspace_, key == "=" ? "+" : key);
+  } else if (!workspace_.has_graph() || !pane.graph_area.press(key)) {
+    const auto command = std::ranges::find(commands(), key, &Command::key);
+    const bool is_shared = command != commands().end() && (command->topic == Topic::general || key == "m");
+    run_command(is_shared ? workspace_ : pane.workspace, key == "=" ? "+" : key);
   }
 }
 
-void Shell::update() {
-  for (const auto& panel : panels_) panel->update();
-  if (details_number_ == workspace_.details_number) return;
-  details_number_ = workspace_.details_number;
-  details_ = describe_selection(workspace_);
-  for (Panel* panel : available_panels()) panel->add_details(details_);
+// The two models share one panel, one minimap button and one place for errors.
+void Shell::lend_to_second() {
+  Workspace& second = second_->workspace;
+  lent_panel_ = second.panel = workspace_.panel;
+  second.shows_minimap = workspace_.shows_minimap;
+}
+
+void Shell::take_from_second() {
+  Workspace& second = second_->workspace;
+  if (second.panel != lent_panel_) workspace_.panel = second.panel;
+  if (!second.error.empty()) workspace_.error = std::exchange(second.error, {});
+  ui::context().needs_frame |= linked_views_.update() || second_->details_number() != second.details_number;
+}
+
+void Shell::draw_graphs(const ImRect& area) {
+  if (!second_) return first_.graph_area.draw(area);
+  draw_side_by_side(comparison_, first_, *second_, area);
 }
 
 void Shell::draw(std::span<const std::string> keys) {
@@ -122,8 +142,10 @@ void Shell::draw(std::span<const std::string> keys) {
   ImGui::Begin("shell", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+  if (second_) lend_to_second();
   for (const std::string& key : keys) press(key);
-  update();
+  first_.update();
+  if (second_) second_->update();
 
   const bool is_narrow = area.GetWidth() < narrowest_for_side_panel;
   if (workspace_.has_controls) {
@@ -134,7 +156,7 @@ void Shell::draw(std::span<const std::string> keys) {
   Panel* panel = shown_panel();
   if (workspace_.has_graph()) {
     if (panel) draw_side_panel(area, *panel, is_narrow);
-    graph_area_.draw(area);
+    draw_graphs(area);
   } else if (panel) {
     draw_panel(area, *panel);
   } else if (workspace_.has_controls) {
@@ -143,6 +165,7 @@ void Shell::draw(std::span<const std::string> keys) {
   draw_status(workspace_, area);
   draw_help(workspace_);
   draw_copy_menu();
+  if (second_) take_from_second();
   ImGui::End();
 }
 
@@ -153,7 +176,7 @@ void Shell::draw_tabs(ImRect& area, bool is_narrow) {
   ui::fill(ui::area_at(corner, is_narrow ? ImVec2(whole.GetWidth(), 1) : ImVec2(1, whole.GetHeight())),
            ui::theme().border);
 
-  const std::vector<Panel*> available = available_panels();
+  const std::vector<Panel*> available = first_.available_panels();
   const auto count = static_cast<float>(available.size());
   const ImVec2 size = ImFloor(is_narrow ? ImVec2(whole.GetWidth() / count, tabs_height)
                                         : ImVec2(tabs_width, std::min((whole.GetHeight() - 8) / count, 56.0F)));
@@ -161,7 +184,8 @@ void Shell::draw_tabs(ImRect& area, bool is_narrow) {
   ImVec2 position = corner + ImVec2(0, is_narrow ? 0 : 6);
   for (const Panel* panel : available) {
     ImGui::SetCursorScreenPos(position);
-    if (draw_tab(*panel, size, panel == shown)) workspace_.panel = panel == shown ? "" : panel->look().name;
+    const bool is_shown = shown != nullptr && shown->look().name == panel->look().name;
+    if (draw_tab(*panel, size, is_shown)) workspace_.panel = is_shown ? "" : panel->look().name;
     position += is_narrow ? ImVec2(size.x, 0) : ImVec2(0, size.y);
   }
 }
@@ -193,6 +217,7 @@ void Shell::draw_side_panel(ImRect& area, Panel& panel, bool is_narrow) {
 
 void Shell::draw_panel(const ImRect& area, Panel& panel) {
   const ui::Region region(std::string(panel.look().name).c_str(), area, ui::panel_padding);
+  active_pane().workspace.focuses_panel = workspace_.focuses_panel;
   panel.draw();
   workspace_.focuses_panel = false;
 }

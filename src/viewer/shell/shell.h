@@ -2,11 +2,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 
-#include "viewer/panels/panel.h"
-#include "viewer/shell/graph_area.h"
+#include "viewer/compare/linked_views.h"
+#include "viewer/shell/pane.h"
 
 namespace tl {
 
@@ -19,18 +20,22 @@ class Shell {
 
   // Call it when another file is open, or none.
   void reset_panels();
+  // Takes the messages that have the field `comparison`.
+  void receive_comparison(Message& message);
   void draw(std::span<const std::string> keys);
 
-  const Details& details() const { return details_; }
-  // The Workspace::details_number that `details` answers to.
-  std::uint32_t details_number() const { return details_number_; }
+  // Of the open model, not of one that it is compared with.
+  const Pane& first_pane() const { return first_; }
+  bool is_waiting() const { return !workspace_.link.is_idle() || !comparison_.is_idle(); }
 
  private:
+  Pane& active_pane() { return second_ && comparison_.active_side == Side::b ? *second_ : first_; }
   void press(std::string_view key);
   void dismiss();
-  void update();
-  std::vector<Panel*> available_panels() const;
-  Panel* shown_panel() const;
+  Panel* shown_panel();
+  void lend_to_second();
+  void take_from_second();
+  void draw_graphs(const ImRect& area);
 
   // Each takes its part from `area` and leaves the rest.
   void draw_tabs(ImRect& area, bool is_narrow);
@@ -39,10 +44,11 @@ class Shell {
   void draw_copy_menu();
 
   Workspace& workspace_;
-  Details details_;
-  std::uint32_t details_number_ = 0;
-  Panels panels_;
-  GraphArea graph_area_;
+  Comparison comparison_;
+  LinkedViews linked_views_{comparison_};
+  Pane first_{comparison_, Side::a};
+  std::optional<Pane> second_;
+  std::string lent_panel_;
   std::map<std::string_view, float> dragged_widths_;
   float sheet_share_ = 0.5F;  // Of the height, where the panel lies under the graph.
   ui::Control copied_control_;

@@ -98,7 +98,7 @@ void draw_sample(Workspace& workspace, const Sample& sample, float width) {
 
 void draw_start_page(Workspace& workspace, const ImRect& area) {
   const ui::Theme& theme = ui::theme();
-  ui::fill(area, theme.palette->background);
+  ui::clear(area, theme.palette->background);
   const float width = std::min(area.GetWidth() - 40, 700.0F);
   const int columns = width < 680 ? 2 : 4;
   const float height = columns == 2 ? 600 : 540;
@@ -109,7 +109,7 @@ void draw_start_page(Workspace& workspace, const ImRect& area) {
   ImGui::Dummy({width, 60});
   draw_logo(ui::last_area().GetCenter(), 56);
   draw_centered("Tensorloupe", ui::Style::display, theme.text, width, ui::Role::heading);
-  draw_centered("View, check and run TOSA, MindSpore Lite, OpenVINO and Vitis AI models in your browser.",
+  draw_centered("View, check and run TOSA, TFLite, ONNX, MindSpore Lite, OpenVINO and Vitis AI models in your browser.",
                 ui::Style::body, theme.quiet, width);
   ui::space(20);
   draw_drop_zone(workspace, width);

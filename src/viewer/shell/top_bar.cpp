@@ -9,7 +9,7 @@
 namespace tl {
 namespace {
 
-constexpr float margin = 10;
+constexpr float bar_margin = 10;
 constexpr float gap = 4;
 
 void draw_home(Workspace& workspace, bool shows_name) {
@@ -28,7 +28,7 @@ void draw_file_name(const Workspace& workspace, float room) {
   const ImRect name = ui::place({.role = ui::Role::heading, .label = workspace.file_name, .value = format},
                                 {name_width, ui::control_height})
                           .area;
-  ui::draw_line(name, workspace.file_name, ui::Style::strong, theme.text);
+  ui::draw_name(name, workspace.file_name, ui::Style::strong, theme.text);
   const ImRect chip = ui::area_at(name.GetTR() + ImVec2(10, 5), {ui::measure(format, ui::Style::small).x + 16, 22});
   if (chip.Max.x > name.Min.x + room) return;
   ui::fill(chip, theme.subtle, 11);
@@ -60,10 +60,10 @@ void draw_top_bar(Workspace& workspace, const ImRect& area) {
   const float top = area.GetCenter().y - ui::control_height / 2;
   const ui::Button open{.icon = ui::Icon::folder, .look = ui::Look::quiet, .shows_label = area.GetWidth() > 560};
   const ui::Button save{.icon = ui::Icon::download, .look = ui::Look::quiet, .shows_label = open.shows_label};
-  const float buttons_left = area.Max.x - margin - 2 * (ui::control_height + gap) - ui::button_width("Open", open) -
+  const float buttons_left = area.Max.x - bar_margin - 2 * (ui::control_height + gap) - ui::button_width("Open", open) -
                              (workspace.has_graph() ? ui::button_width("Export", save) + gap : 0);
 
-  ImGui::SetCursorScreenPos({area.Min.x + margin, top});
+  ImGui::SetCursorScreenPos({area.Min.x + bar_margin, top});
   draw_home(workspace, workspace.file_name.empty());
   if (!workspace.file_name.empty()) {
     ImGui::SameLine();

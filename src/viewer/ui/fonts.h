@@ -7,15 +7,17 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "core/tensor.h"
+#include "viewer/ui/text_runs.h"
 
 namespace tl::ui {
 
 struct GlyphRequest {
-  char32_t character;
-  float em;  // In device pixels.
-  int side;  // Of the square of coverage values. The pen starts a quarter across it and two thirds down.
+  std::string_view text;  // One character, or one run: see text_runs.h.
+  float em;               // In device pixels.
+  int height;  // In rows of coverage values. The pen starts a quarter of it from the left, and two thirds down.
 };
 
 // Fills in the coverage and returns the advance.
@@ -30,6 +32,7 @@ class Fonts {
   ImFont* regular;
   ImFont* strong;
   ImFont* code;
+  TextRuns runs;
 
  private:
   struct BrowserLoader;

@@ -92,6 +92,9 @@ void draw_icon(Icon icon, ImVec2 center, Color color, float size) {
     case Icon::chevron_right: pen.line({{9, 6}, {15, 12}, {9, 18}}); break;
     case Icon::chevron_up: pen.line({{6, 15}, {12, 9}, {18, 15}}); break;
     case Icon::close: pen.line({{6, 6}, {18, 18}}).line({{18, 6}, {6, 18}}); break;
+    case Icon::compare:
+      pen.box({3, 5}, {21, 19}).line({{12, 2.5}, {12, 21.5}}).dot({7.5, 12}, 1.5F).dot({16.5, 9.5}).dot({16.5, 14.5});
+      break;
     case Icon::copy: pen.box({9, 9}, {20, 20}).line({{4, 15}, {4, 5}, {5, 4}, {15, 4}}); break;
     case Icon::download:
       pen.line({{12, 4}, {12, 15}}).line({{7.5, 11}, {12, 15.5}, {16.5, 11}});
@@ -132,6 +135,10 @@ void draw_icon(Icon icon, ImVec2 center, Color color, float size) {
       pen.line({{8.5, 12}, {11, 14.5}, {15.5, 9.5}});
       break;
     case Icon::sun: draw_sun(pen); break;
+    case Icon::swap:
+      pen.line({{4, 8}, {20, 8}}).line({{16, 4}, {20, 8}, {16, 12}});
+      pen.line({{20, 16}, {4, 16}}).line({{8, 12}, {4, 16}, {8, 20}});
+      break;
     case Icon::table: pen.box({3, 4}, {21, 20}).line({{3, 10}, {21, 10}}).line({{10, 10}, {10, 20}}); break;
     case Icon::top_down: pen.box({6, 2}, {18, 8}).box({6, 16}, {18, 22}).line({{12, 8}, {12, 16}}); break;
     case Icon::warning:

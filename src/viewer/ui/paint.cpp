@@ -1,7 +1,10 @@
 #include "viewer/ui/paint.h"
 
+#include <GLES3/gl3.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <string>
 
 #include "core/text.h"
@@ -56,7 +59,8 @@ void add_text(ImDrawList& list, ImVec2 position, std::string_view text, Style st
   const Face face = face_of(style);
   // ImGui rounds the ascent up, which leaves the letters below the middle of their line.
   for (position.y -= 1; !text.empty(); position.y += face.size) {
-    const std::string_view line = take_line(text, face, wrap_width);
+    // Lines are measured and broken before this, by their letters one by one, which are no narrower than when joined.
+    const std::string line = context().fonts.runs.replaced(take_line(text, face, wrap_width));
     list.AddText(face.font, face.size, position, packed(color), line.data(), line.data() + line.size());
   }
 }
@@ -96,8 +100,51 @@ bool draw_line(const ImRect& area, std::string_view text, Style style, Color col
   return false;
 }
 
+bool draw_name(const ImRect& area, std::string_view name, Style style, Color color) {
+  if (measure(name, style).x <= area.GetWidth()) return draw_line(area, name, style, color);
+  const char* const end = name.data() + name.size();
+  const char* tail = end;
+  float tail_width = 0;
+  while (tail > name.data()) {
+    const char* longer = ImTextFindPreviousUtf8Codepoint(name.data(), tail);
+    const float width = measure({longer, end}, style).x;
+    if (width > area.GetWidth() * 0.45F) break;
+    tail = longer;
+    tail_width = width;
+  }
+  const auto [font, size] = face_of(style);
+  const float room = std::max(area.GetWidth() - tail_width - measure("…", style).x, 0.0F);
+  const char* cut = name.data();
+  font->CalcTextSizeA(size, room, 0, name.data(), tail, &cut);
+  draw_line(area, concat(std::string_view(name.data(), cut), "…", std::string_view(tail, end)), style, color);
+  return false;
+}
+
 void fill(const ImRect& area, Color color, float radius) {
   ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max, packed(color), radius);
+}
+
+void clear(const ImRect& area, Color color) {
+  const auto clear_clip = [](const ImDrawList*, const ImDrawCmd* command) {
+    ImU32 stored = 0;
+    std::memcpy(&stored, command->UserCallbackData, sizeof stored);
+    const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(stored);
+    clip_to(command->ClipRect);
+    glClearColor(parts.x, parts.y, parts.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.PushClipRect(area.Min, area.Max, true);
+  list.AddCallback(clear_clip, &color, sizeof color);
+  list.PopClipRect();
+}
+
+void clip_to(const ImVec4& area) {
+  const ImDrawData& data = *ImGui::GetDrawData();
+  // Rounded as ImGui's back end rounds its viewport.
+  const auto pixels = [&](float length) { return static_cast<GLint>(length * data.FramebufferScale.x); };
+  glScissor(pixels(area.x), pixels(data.DisplaySize.y) - pixels(area.w), pixels(area.z) - pixels(area.x),
+            pixels(area.w) - pixels(area.y));
 }
 
 void outline(const ImRect& area, Color color, float radius) {

@@ -21,8 +21,14 @@ ImVec2 measure(std::string_view text, Style style, float wrap_width = 0);
 void draw_wrapped(ImVec2 position, std::string_view text, Style style, Color color, float wrap_width = 0);
 // One line in the middle of the area's height. Returns false if it had to be cut.
 bool draw_line(const ImRect& area, std::string_view text, Style style, Color color, Align align = Align::left);
+// As `draw_line`, but what does not fit is taken from the middle: names differ most at their two ends.
+bool draw_name(const ImRect& area, std::string_view name, Style style, Color color);
 
 void fill(const ImRect& area, Color color, float radius = 0);
+// As `fill`, for a large and opaque area: where graphics are done in software, clearing is many times cheaper.
+void clear(const ImRect& area, Color color);
+// For a draw list's callback that calls GL itself.
+void clip_to(const ImVec4& area);
 void outline(const ImRect& area, Color color, float radius = corner_radius);
 // A surface that floats: a shadow, a fill and a border.
 void draw_card(const ImRect& area, float radius = 8);

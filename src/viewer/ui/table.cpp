@@ -13,13 +13,42 @@ constexpr float row_height = 28;
 constexpr float cell_padding = 6;
 constexpr float mark_room = 16;
 
+// A figure that is cut says nothing, so its column is as wide as some rows from all over the table need.
+float width_of_figures(const Table& table, std::size_t column) {
+  constexpr std::size_t most_samples = 24;
+  constexpr float sort_mark_room = 14;
+  const bool is_sorted = table.order && table.order->column == column;
+  float width = measure(table.columns[column].title, Style::caption).x + (is_sorted ? sort_mark_room : 0);
+  const std::size_t samples = std::min(table.row_count, most_samples);
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    const std::size_t row = sample * (table.row_count - 1) / std::max<std::size_t>(samples - 1, 1);
+    width = std::max(width, measure(table.text_at(row, column), table.columns[column].style).x);
+  }
+  return width + 2 * cell_padding;
+}
+
 // One more than there are columns.
 std::vector<float> column_edges(const Table& table, const ImRect& area) {
-  float total = 0;
-  for (const Column& column : table.columns) total += column.share;
   std::vector<float> edges{area.Min.x + (table.mark_of ? mark_room : 0)};
   const float width = area.Max.x - ImGui::GetStyle().ScrollbarSize - edges.front();
-  for (const Column& column : table.columns) edges.push_back(edges.back() + std::floor(width * column.share / total));
+  float shares = 0;
+  for (const Column& column : table.columns) shares += column.share;
+  std::vector<float> widths(table.columns.size());
+  float text_room = width;
+  float text_shares = shares;
+  for (std::size_t index = 0; index < widths.size(); ++index) {
+    const Column& column = table.columns[index];
+    if (column.align != Align::right) continue;
+    const float fair = width * column.share / shares;
+    widths[index] = std::clamp(width_of_figures(table, index), fair, 1.6F * fair);
+    text_room -= widths[index];
+    text_shares -= column.share;
+  }
+  for (std::size_t index = 0; index < widths.size(); ++index) {
+    const Column& column = table.columns[index];
+    if (column.align != Align::right) widths[index] = std::max(text_room * column.share / text_shares, 1.0F);
+    edges.push_back(edges.back() + std::ceil(widths[index]));
+  }
   return edges;
 }
 
@@ -76,8 +105,11 @@ bool draw_row(const Table& table, std::size_t row, const std::vector<float>& edg
   for (std::size_t index = 0; index < cells.size(); ++index) {
     const Column& column = table.columns[index];
     const ImRect cell(edges[index], item.area.Min.y, edges[index + 1], item.area.Max.y);
-    const bool fits = draw_line(inset(cell, cell_padding, cell_padding), shortened(cells[index], 400), column.style,
-                                index == 0 ? colors.text : colors.quiet, column.align);
+    const ImRect room = inset(cell, cell_padding, cell_padding);
+    const std::string text = shortened(cells[index], 400);
+    const bool fits = index == 0 && column.align == Align::left
+                          ? draw_name(room, text, column.style, colors.text)
+                          : draw_line(room, text, column.style, index == 0 ? colors.text : colors.quiet, column.align);
     if (!fits && item.is_hovered && cell.Contains(ImGui::GetMousePos())) draw_tooltip(cell, cells[index]);
   }
   return item.was_pressed;

@@ -53,6 +53,7 @@ export class App {
       baseURL,
       viewport: { width: 900, height: 640 },
       reducedMotion: 'reduce',
+      serviceWorkers: 'block',
       permissions: ['clipboard-read', 'clipboard-write'],
       ...options,
     });

@@ -32,7 +32,7 @@ export function graphOf(layers: Layer[], shape: number[]): string {
 }
 
 /** An input `x`, and then each step fed by the one before it. */
-export function chainOf(steps: Layer[]): Layer[] {
+function chainOf(steps: Layer[]): Layer[] {
   const fed = [...steps, { name: 'y', type: 'Result' }].map((step, index) => ({
     ...step,
     inputs: step.type === 'MatMul' ? [index, 0] : [index],

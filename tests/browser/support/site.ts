@@ -4,20 +4,24 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join, normalize } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, chromium, type LaunchOptions } from 'playwright-core';
 
 export const ROOT = join(import.meta.dirname, '../../..');
+export const SITE = join(ROOT, 'build/site');
 
 const MEDIA_TYPES: Record<string, string> = {
   '.html': 'text/html',
   '.js': 'text/javascript',
   '.css': 'text/css',
+  '.json': 'application/json',
   '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
 };
 
 export interface Site {
   url: string;
+  /** The path and query of each request so far. */
+  requests: string[];
   /** By path. These come before the built files. */
   routes: Map<string, RequestListener>;
   /** Serves the content at the path, as the type that its ending names. */
@@ -25,21 +29,38 @@ export interface Site {
   close(): void;
 }
 
-export async function serveSite(): Promise<Site> {
+export interface Hosting {
+  /** The path at which the built files are. */
+  under?: string;
+  /** Of every answer that no route gives. */
+  headers?: Record<string, string>;
+  /** In place of the usual ones, by ending. */
+  types?: Record<string, string>;
+}
+
+export async function serveSite(folder = SITE, hosting: Hosting = {}): Promise<Site> {
+  const { under = '/', headers, types } = hosting;
+  const requests: string[] = [];
   const routes = new Map<string, RequestListener>();
-  const headersOf = (path: string) => ({ 'content-type': MEDIA_TYPES[extname(path)] ?? 'application/octet-stream' });
+  const headersOf = (path: string) => ({
+    ...headers,
+    'content-type': { ...MEDIA_TYPES, ...types }[extname(path)] ?? 'application/octet-stream',
+  });
   const server = createServer((request, response) => {
     const path = normalize(new URL(request.url ?? '', 'http://localhost').pathname).replace(/\/$/, '/index.html');
+    requests.push(request.url ?? '');
     const route = routes.get(path);
     if (route) return route(request, response);
-    readFile(join(ROOT, 'build/site', path)).then(
+    if (!path.startsWith(under)) return void response.writeHead(404, headers).end();
+    readFile(join(folder, normalize(decodeURI(path.slice(under.length - 1))))).then(
       (content) => response.writeHead(200, headersOf(path)).end(content),
-      () => response.writeHead(404).end(),
+      () => response.writeHead(404, headers).end(),
     );
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    requests,
     routes,
     add: (path, content) => routes.set(path, (_, response) => response.writeHead(200, headersOf(path)).end(content)),
     close: () => server.close().closeAllConnections(),
@@ -51,8 +72,8 @@ export function programPath(...names: string[]): string {
   return execFileSync('sh', ['-c', script], { encoding: 'utf8' }).trim();
 }
 
-export function launchChromium(): Promise<Browser> {
-  return chromium.launch({
+export function chromiumOptions(): LaunchOptions {
+  return {
     executablePath: programPath('chromium'),
     args: [
       '--disable-background-networking',
@@ -62,5 +83,9 @@ export function launchChromium(): Promise<Browser> {
       '--disable-quic',
       '--enable-unsafe-swiftshader',
     ],
-  });
+  };
+}
+
+export function launchChromium(): Promise<Browser> {
+  return chromium.launch(chromiumOptions());
 }
