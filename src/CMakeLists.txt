@@ -1,4 +1,6 @@
 add_rooms(core io catalog program formats kernels runtime analysis layout scene api cli)
 if(EMSCRIPTEN)
   add_rooms(viewer bindings)
+else()
+  add_rooms(library)
 endif()

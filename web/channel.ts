@@ -1,41 +1,32 @@
 // One worker, from the page's side.
-import { assetUrl, compiledModule } from './assets.ts';
+import { assetUrl } from './assets.ts';
+import { EngineWorker, type Role } from './engine_worker.ts';
 import { type ErrorKind, Failure, type Message } from './message.ts';
+import { workerFor } from './worker_for.ts';
 
 interface Request {
   resolve(reply: Message): void;
   onProgress?(progress: Message): void;
 }
 
-/** A worker's script must be of the page's origin, but may import from another. */
-function workerFor(script: URL): Worker {
-  if (script.origin === location.origin) return new Worker(script, { type: 'module' });
-  const importer = new Blob([`import ${JSON.stringify(script.href)};`], { type: 'text/javascript' });
-  return new Worker(URL.createObjectURL(importer), { type: 'module' });
-}
-
 export class Channel {
-  readonly #worker: Worker;
+  readonly #worker: { postMessage(request: Message, buffers: ArrayBuffer[]): void; terminate(): void };
   readonly #requests = new Map<number, Request>();
   #lastTicket = 0;
-  #failure: Failure | undefined;
+  /** The reply to every request, once the worker is gone. */
+  #lastWord: Message | undefined;
 
-  constructor(name: 'decoder' | 'executor' | 'search') {
-    this.#worker = workerFor(assetUrl(`${name}.js`));
-    this.#worker.onmessage = ({ data }: MessageEvent<Message>) => this.#receive(data);
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      this.end(new Failure('unsupported', `the ${name} stopped: ${event.message ?? 'its script could not be loaded'}`));
+  constructor(name: Role | 'search') {
+    const listener = {
+      onMessage: (message: Message) => this.#receive(message),
+      onFailure: (failure: Failure) => this.#die(failure),
     };
-    if (name === 'search') return;
-    compiledModule(name).then(
-      (compiled) => this.#worker.postMessage({ type: 'module', compiled }),
-      (error) => this.end(Failure.of(error)),
-    );
+    this.#worker =
+      name === 'search' ? workerFor(assetUrl('search.js'), name, listener) : new EngineWorker(name, listener);
   }
 
   get hasEnded(): boolean {
-    return this.#failure !== undefined;
+    return this.#lastWord !== undefined;
   }
 
   get isBusy(): boolean {
@@ -44,24 +35,28 @@ export class Channel {
 
   /** Never rejects: a failure is a reply too. The request's buffers go to the worker. */
   ask(request: Message, onProgress?: (progress: Message) => void): Promise<Message> {
-    if (this.#failure) return Promise.resolve(this.#failure.toMessage());
+    if (this.#lastWord) return Promise.resolve(this.#lastWord);
     const ticket = ++this.#lastTicket;
     this.#worker.postMessage({ ...request, ticket }, request.buffers ?? []);
     return new Promise((resolve) => this.#requests.set(ticket, { resolve, onProgress }));
   }
 
   end(failure = new Failure('usage', 'it was cancelled')): void {
-    this.#failure ??= failure;
+    this.#lastWord ??= failure.toMessage();
     this.#worker.terminate();
-    for (const request of this.#requests.values()) request.resolve(failure.toMessage());
+    for (const request of this.#requests.values()) request.resolve(this.#lastWord);
     this.#requests.clear();
+  }
+
+  /** Replies then have `died`, which tells this from the failure of one request. */
+  #die(failure: Failure): void {
+    this.#lastWord ??= { ...failure.toMessage(), died: true };
+    this.end();
   }
 
   #receive({ ticket = 0, ...message }: Message): void {
     const request = this.#requests.get(ticket);
-    if (message.type === 'crash') {
-      this.end(new Failure('over-limit', String(message.message)));
-    } else if (message.type === 'progress') {
+    if (message.type === 'progress') {
       request?.onProgress?.(message);
     } else {
       this.#requests.delete(ticket);

@@ -11,7 +11,7 @@ export type ModuleFactory = <Exports>(options: object) => Promise<Instance & Exp
 
 export interface DoorOptions {
   create: ModuleFactory;
-  compiled: WebAssembly.Module;
+  instantiate(imports: WebAssembly.Imports): Promise<WebAssembly.Instance>;
   /** Called in the middle of a call into the module, so it must not call into the module itself. */
   onMessage(message: Message): void;
   /** The further functions that the module calls. */
@@ -26,7 +26,7 @@ export class Door<Exports = unknown> {
     this.instance = instance;
   }
 
-  static open<Exports>({ create, compiled, onMessage, host, canvas }: DoorOptions): Promise<Door<Exports>> {
+  static open<Exports>({ create, instantiate, onMessage, host, canvas }: DoorOptions): Promise<Door<Exports>> {
     let door: Door<Exports>;
     const parts: ArrayBuffer[] = [];
     const takePart = (address: number, size: number) => parts.push(door.bytes(address, size).slice().buffer);
@@ -36,7 +36,7 @@ export class Door<Exports = unknown> {
     };
     return new Promise((resolve, reject) => {
       const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => {
-        WebAssembly.instantiate(compiled, imports).then(done, reject);
+        instantiate(imports).then(done, reject);
       };
       create<Exports>({ canvas, instantiateWasm, host: { ...host, takePart, takeMessage } }).then((instance) => {
         door = new Door(instance);

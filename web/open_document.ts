@@ -1,18 +1,19 @@
 // One opened file and the workers that serve it.
 import { Channel } from './channel.ts';
 import type { Message } from './message.ts';
+import type { ModelFile } from './remote_file.ts';
 import { Searcher } from './searcher.ts';
 
 export class OpenDocument {
   /** The model with its weights, notes and tables. */
-  readonly files: File[];
+  readonly files: ModelFile[];
   readonly hasGraph: boolean;
   readonly #decoder: Channel;
   readonly #searcher: Searcher;
   readonly #inputFiles: File[] = [];
   #executor: Channel | undefined;
 
-  constructor(decoder: Channel, files: File[], hasGraph: boolean) {
+  constructor(decoder: Channel, files: ModelFile[], hasGraph: boolean) {
     this.files = files;
     this.hasGraph = hasGraph;
     this.#decoder = decoder;
@@ -24,11 +25,17 @@ export class OpenDocument {
     return this.#inputFiles.push(file) - 1;
   }
 
+  /** The files that the request names by their handles. */
+  inputsOf(request: Message): File[] {
+    return ((request.inputs ?? []) as { handle: number }[]).map(({ handle }) => this.#inputFiles[handle] as File);
+  }
+
   ask(request: Message, onProgress: (progress: Message) => void): Promise<Message> {
-    if (request.to === 'decoder') return this.#decoder.ask(request, onProgress);
+    const hasRemoteFiles = this.files.some((file) => 'url' in file);
     if (request.to === 'search') return this.#searcher.ask(request);
+    const inputs = this.inputsOf(request);
+    if (request.to === 'decoder') return this.#decoder.ask({ ...request, hasRemoteFiles, files: inputs }, onProgress);
     if (!this.#executor || this.#executor.hasEnded) this.#executor = new Channel('executor');
-    const inputs = ((request.inputs ?? []) as { handle: number }[]).map(({ handle }) => this.#inputFiles[handle]);
     return this.#executor.ask({ ...request, files: [...this.files, ...inputs] }, onProgress);
   }
 

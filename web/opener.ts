@@ -1,9 +1,12 @@
 // Opens files and addresses. Each attempt has a decoder of its own, so that ending that worker cancels it, and so that
 // the open model stays open if it fails.
 import { Channel, unlessFailed } from './channel.ts';
+import { addressBeside, gatherCompanions } from './companions.ts';
 import { download, fileNameOf } from './download.ts';
 import { Failure, type Message } from './message.ts';
 import { OpenDocument } from './open_document.ts';
+import { rehearsalModel } from './rehearsal.ts';
+import { type ModelFile, openRemote } from './remote_file.ts';
 
 export interface View {
   graph: string;
@@ -12,9 +15,12 @@ export interface View {
 }
 
 export interface Wanted {
-  files?: File[];
+  /** A dropped folder takes time to list. */
+  files?: ModelFile[] | Promise<ModelFile[]>;
   /** The model's own comes first. The files that it names are looked for beside it. */
   urls?: URL[];
+  /** Gives a file that the model names, where that is to be had in some other way. */
+  companion?(name: string): Promise<File>;
   view: View;
 }
 
@@ -23,6 +29,8 @@ export interface Progress {
   stage: string;
   /** From 0 to 1, within the stage for a download. */
   share: number;
+  /** Downloaded so far. */
+  bytes?: number;
 }
 
 export interface Outcome {
@@ -30,6 +38,10 @@ export interface Outcome {
   document?: OpenDocument;
   opened?: Message;
   arrays: File[];
+  /** The files of a second model that came with it. */
+  second?: File[];
+  /** Why the model is open without a file that it names. */
+  shortfall?: Failure;
 }
 
 export class Opener {
@@ -42,7 +54,9 @@ export class Opener {
   }
 
   prepare(): void {
-    if (!this.#spare || this.#spare.hasEnded) this.#spare = new Channel('decoder');
+    if (this.#spare && !this.#spare.hasEnded) return;
+    this.#spare = new Channel('decoder');
+    this.#spare.ask({ type: 'open', files: [rehearsalModel()] });
   }
 
   cancel(): void {
@@ -62,8 +76,7 @@ export class Opener {
     report: (progress: Progress) => void,
   ): Promise<Outcome | undefined> {
     this.cancel();
-    this.prepare();
-    const decoder = this.#spare as Channel;
+    const decoder = this.#spare && !this.#spare.hasEnded ? this.#spare : new Channel('decoder');
     this.#spare = undefined;
     const attempt = new AbortController();
     this.#attempt = attempt;
@@ -84,25 +97,27 @@ export class Opener {
 
 async function openWith(
   decoder: Channel,
-  { files: given = [], urls = [], view }: Wanted,
+  { files: wantedFiles = [], urls = [], companion, view }: Wanted,
   current: OpenDocument | undefined,
   signal: AbortSignal,
   report: (progress: Progress) => void,
 ): Promise<Outcome> {
-  const fetchFile = (url: URL) => {
-    const onProgress = (loaded: number, total: number) =>
-      report({ name: fileNameOf(url), stage: 'Downloading', share: total > 0 ? Math.min(loaded / total, 1) : 0 });
+  const fetchFile = (url: URL, get: typeof openRemote = openRemote) => {
+    const onProgress = (bytes: number, total: number) =>
+      report({ name: fileNameOf(url), stage: 'Downloading', share: total > 0 ? bytes / total : 0, bytes });
     onProgress(0, 0);
-    return download(url, { signal, onProgress });
+    return get(url, { signal, onProgress });
   };
+  const given = await wantedFiles;
   const [address] = urls;
   const canExtend = current?.hasGraph && !address;
   // A file that is given again replaces the one of its name.
   const kept = canExtend
     ? current.files.filter((file, index) => index === 0 || !given.some(({ name }) => name === file.name))
     : [];
-  const files = [...kept, ...given];
-  for (const url of urls) files.push(await fetchFile(url));
+  const files: ModelFile[] = [...kept, ...given];
+  // A decoder reads all over the model's own file.
+  for (const url of urls) files.push(await fetchFile(url, url === address ? download : openRemote));
 
   const ask = async (asksForMissing: boolean) => {
     const name = files[kept.length]?.name ?? '';
@@ -112,16 +127,14 @@ async function openWith(
       await decoder.ask(request, ({ stage, share }) => report({ name, stage: String(stage), share: Number(share) })),
     );
   };
-  let reply = await ask(address?.protocol.startsWith('http') ?? false);
-  if (reply.type === 'incomplete') {
-    for (const name of reply.missing as string[]) {
-      // Only its last part, so that a model cannot send us elsewhere. Without its weights a model still opens.
-      const beside = new URL(encodeURIComponent(name.split(/[/\\]/).at(-1) ?? ''), address);
-      await fetchFile(beside).then(
-        (file) => files.push(file),
-        () => undefined,
-      );
-    }
+  const beside = address?.protocol.startsWith('http') && ((name: string) => fetchFile(addressBeside(address, name)));
+  const find = companion ?? beside;
+  let shortfall: Failure | undefined;
+  let reply = await ask(Boolean(find));
+  if (find && reply.type === 'incomplete') {
+    const found = await gatherCompanions(reply.missing as string[], find);
+    files.push(...found.files);
+    shortfall = found.shortfall;
     if (signal.aborted) throw new Failure('usage', 'it was cancelled');
     reply = await ask(false);
   }
@@ -129,5 +142,11 @@ async function openWith(
   const filesAt = (positions: unknown) => ((positions ?? []) as number[]).map((position) => files[position] as File);
   const arrays = filesAt(reply.arrays);
   if (reply.type === 'only-arrays') return { arrays };
-  return { document: new OpenDocument(decoder, filesAt(reply.used), Number(reply.graphs) > 0), opened: reply, arrays };
+  return {
+    document: new OpenDocument(decoder, filesAt(reply.used), Number(reply.graphs) > 0),
+    opened: reply,
+    second: reply.second ? filesAt(reply.second) : undefined,
+    arrays,
+    shortfall,
+  };
 }

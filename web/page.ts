@@ -1,10 +1,13 @@
 // The hosted page: one element, whose attributes are the address's parameters. Only this touches the history.
+import './element.ts';
 import { fileNameOf } from './download.ts';
+import type { TensorLoupeElement } from './element.ts';
+import { install } from './installation.ts';
 
 const IN_ADDRESS = ['src', 'weights', 'graph', 'select', 'direction'];
 const THEME_KEY = 'tensorloupe-theme';
 
-const element = document.querySelector('tensor-loupe') as HTMLElement;
+const element = document.querySelector('tensor-loupe') as TensorLoupeElement;
 
 function setOrRemove(name: string, value: string | null): void {
   if (value) element.setAttribute(name, value);
@@ -67,4 +70,5 @@ addEventListener('popstate', () => {
   replacesEntry = true;
   readAddress();
 });
-customElements.whenDefined('tensor-loupe').then(() => element.focus());
+element.focus();
+install(element);

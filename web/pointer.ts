@@ -1,4 +1,5 @@
 // Mice, trackpads, pens and fingers, as the viewer's `pointer` and `gesture` messages.
+import { liesInScrollingPage } from './host_page.ts';
 import type { Message } from './message.ts';
 
 interface Point {
@@ -24,9 +25,16 @@ export class Pointers {
   /** Where the one finger that acts as the mouse went down. */
   #press: Point | undefined;
   #longPress: ReturnType<typeof setTimeout> | undefined;
+  /** From a click or a tap until the mouse or the focus leaves, or Escape. Scrolling is the page's otherwise. */
+  #isEngaged = false;
 
-  /** `takesWheel` says whether a plain wheel is ours, or scrolls the page around us. */
-  constructor(canvas: HTMLCanvasElement, send: (message: Message) => void, takesWheel: () => boolean) {
+  /** `wantsWheel` says whether the viewer has a use for a plain wheel, once it has been clicked. */
+  constructor(
+    frame: HTMLElement,
+    canvas: HTMLCanvasElement,
+    send: (message: Message) => void,
+    wantsWheel: (event: WheelEvent) => boolean,
+  ) {
     this.#canvas = canvas;
     this.#send = send;
     canvas.addEventListener('pointerdown', (event) => this.#down(event));
@@ -39,8 +47,25 @@ export class Pointers {
     canvas.addEventListener('pointercancel', (event) => this.#up(event));
     canvas.addEventListener('pointerleave', (event) => event.pointerType === 'touch' || send({ type: 'pointer' }));
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
-    const onWheel = (event: WheelEvent) => (event.ctrlKey || event.metaKey || takesWheel()) && this.#wheel(event);
-    canvas.addEventListener('wheel', onWheel, { passive: false });
+    const takesWheel = (event: WheelEvent) =>
+      event.ctrlKey || event.metaKey || (this.#isEngaged && wantsWheel(event)) || !liesInScrollingPage(canvas);
+    canvas.addEventListener('wheel', (event) => takesWheel(event) && this.#wheel(event), { passive: false });
+    const takesSwipe = (event: TouchEvent) =>
+      this.#isEngaged || event.touches.length > 1 || !liesInScrollingPage(canvas);
+    const onSwipe = (event: TouchEvent) => event.cancelable && takesSwipe(event) && event.preventDefault();
+    canvas.addEventListener('touchmove', onSwipe, { passive: false });
+
+    const disengage = () => {
+      this.#isEngaged = false;
+    };
+    frame.addEventListener('pointerleave', (event) => event.pointerType === 'touch' || disengage());
+    frame.addEventListener('focusout', (event) => frame.contains(event.relatedTarget as Node | null) || disengage());
+    frame.addEventListener('keydown', (event) => event.key === 'Escape' && disengage());
+  }
+
+  #engage(): void {
+    this.#canvas.focus({ preventScroll: true });
+    this.#isEngaged = true;
   }
 
   #pointOf(event: MouseEvent): Point {
@@ -50,9 +75,9 @@ export class Pointers {
 
   #down(event: PointerEvent): void {
     const point = this.#pointOf(event);
-    this.#canvas.focus({ preventScroll: true });
     this.#canvas.setPointerCapture(event.pointerId);
     if (event.pointerType !== 'touch') {
+      this.#engage();
       const button = IMGUI_BUTTONS[event.button] ?? 2;
       this.#heldButtons.add(button);
       this.#send({ type: 'pointer', ...point, button, down: true });
@@ -100,6 +125,8 @@ export class Pointers {
   #up(event: PointerEvent): void {
     const point = event.type === 'pointerup' ? this.#pointOf(event) : undefined;
     if (this.#fingers.delete(event.pointerId)) {
+      // A swipe that scrolls the page is cancelled, and has no point.
+      if (point && this.#press) this.#engage();
       this.#endPress(point);
       // A lifted finger hovers over nothing.
       this.#send({ type: 'pointer', touch: true });

@@ -7,11 +7,13 @@ export interface Tensor {
   data: ArrayLike<number> | ArrayLike<bigint> | string[];
 }
 
-const ARRAYS: Record<string, new (buffer: ArrayBuffer) => Tensor['data']> = {
+export const ARRAYS: Record<string, new (buffer: ArrayBuffer) => Tensor['data']> = {
+  bool: Uint8Array,
   int8: Int8Array,
   int16: Int16Array,
   int32: Int32Array,
   int64: BigInt64Array,
+  uint8: Uint8Array,
   uint16: Uint16Array,
   uint32: Uint32Array,
   uint64: BigUint64Array,

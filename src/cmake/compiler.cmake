@@ -18,14 +18,19 @@ add_compile_options(-ffp-contract=off)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xclang -fno-pch-timestamp>")
 
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fwasm-exceptions -Wno-version-check)
+  add_compile_options(-msimd128 -fwasm-exceptions -Wno-version-check $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
   add_link_options(-msimd128 -fwasm-exceptions -Wno-version-check -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
                    -sSTACK_SIZE=1MB -sDYNAMIC_EXECUTION=0)
 elseif(TENSORLOUPE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  if(TENSORLOUPE_FUZZ)
+    add_compile_options(-O1)
+  endif()
 elseif(LINUX)
-  # The command line keeps working when the toolchain's folder is gone.
-  add_link_options(-static-libstdc++ -static-libgcc)
+  # What is built keeps working when the toolchain's folder is gone. A process may have only one unwinder, so the
+  # shared library takes that from the system.
+  add_link_options(-static-libstdc++ $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-static-libgcc>)
+  add_compile_options(-fPIC -fno-semantic-interposition)
 endif()

@@ -56,18 +56,19 @@ find_source(zlib madler/zlib v1.3.1)
 add_source_library(zlib INCLUDES . contrib/minizip
   SOURCES adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c contrib/minizip/ioapi.c
           contrib/minizip/unzip.c contrib/minizip/zip.c)
-target_compile_definitions(zlib PRIVATE NOCRYPT NOUNCRYPT USE_FILE32API)
+target_compile_definitions(zlib PRIVATE NOCRYPT NOUNCRYPT USE_FILE32API $<$<BOOL:${EMSCRIPTEN}>:DYNAMIC_CRC_TABLE>)
 
 if(EMSCRIPTEN)
   find_source(sdl2 libsdl-org/SDL release-2.32.4)
   add_source_library(sdl2 INCLUDES include
-    SOURCES src/*.c src/atomic/*.c src/audio/*.c src/audio/disk/*.c src/audio/dummy/*.c src/audio/emscripten/*.c
-            src/cpuinfo/*.c src/events/*.c src/file/*.c src/haptic/*.c src/haptic/dummy/*.c src/hidapi/*.c
-            src/joystick/*.c src/joystick/emscripten/*.c src/libm/*.c src/loadso/dlopen/*.c src/locale/*.c
-            src/locale/emscripten/*.c src/misc/*.c src/misc/emscripten/*.c src/render/*.c src/render/opengles2/*.c
-            src/render/software/*.c src/sensor/*.c src/sensor/dummy/*.c src/stdlib/*.c src/thread/*.c
+    SOURCES src/*.c src/atomic/*.c src/cpuinfo/*.c src/events/*.c src/file/*.c src/haptic/*.c src/haptic/dummy/*.c
+            src/libm/*.c src/loadso/dlopen/*.c src/locale/*.c src/locale/emscripten/*.c src/misc/*.c
+            src/misc/emscripten/*.c src/render/*.c src/render/software/*.c src/stdlib/*.c src/thread/*.c
             src/thread/generic/*.c src/timer/*.c src/timer/unix/*.c src/video/*.c src/video/emscripten/*.c
             src/video/yuv2rgb/*.c)
+  # See also src/viewer/unused_sdl.cpp.
+  target_compile_definitions(sdl2 PRIVATE SDL_AUDIO_DISABLED SDL_JOYSTICK_DISABLED SDL_RENDER_DISABLED SDL_SENSOR_DISABLED
+                             SDL_LEAN_AND_MEAN eglGetProcAddress=find_no_gl_function)
 
   find_source(imgui ocornut/imgui v1.92.2b)
   add_source_library(imgui INCLUDES . backends misc/cpp
@@ -75,5 +76,9 @@ if(EMSCRIPTEN)
             backends/imgui_impl_opengl3.cpp misc/cpp/imgui_stdlib.cpp)
   target_link_libraries(imgui PUBLIC sdl2)
   target_compile_definitions(imgui PUBLIC IMGUI_IMPL_OPENGL_ES3 IMGUI_USE_WCHAR32 IMGUI_DISABLE_DEMO_WINDOWS
-    IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_DEFAULT_FONT IMGUI_DISABLE_FILE_FUNCTIONS IMGUI_DISABLE_OBSOLETE_FUNCTIONS)
+    IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_DEFAULT_FONT IMGUI_DISABLE_FILE_FUNCTIONS IMGUI_DISABLE_OBSOLETE_FUNCTIONS
+    # WebGL cannot offset indices, so with 16 bits a window would hold only 16,000 glyphs.
+    ImDrawIdx=unsigned)
+  target_compile_options(sdl2 PRIVATE -Oz)
+  target_compile_options(imgui PRIVATE -Oz)
 endif()

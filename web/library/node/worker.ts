@@ -1,0 +1,45 @@
+// The engine in a thread of Node. It speaks as web/workers/engine.ts does.
+import { readFileSync } from 'node:fs';
+import { parentPort } from 'node:worker_threads';
+import create from 'wasm:engine';
+import { Door } from '../../door.ts';
+import { EngineChunks } from '../../engine_chunks.ts';
+import type { Message } from '../../message.ts';
+import { chunkFile, fastestSimd } from '../../simd.ts';
+import { type NodeFile, readInto } from './files.ts';
+
+const files: NodeFile[] = [];
+
+function post(message: Message): void {
+  parentPort?.postMessage(message, message.buffers ?? []);
+}
+
+function read(handle: number, offset: number, address: number, size: number): boolean {
+  try {
+    readInto(files[handle] as NodeFile, offset, door.bytes(address, size));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function readChunk(chunk: string): BufferSource {
+  return readFileSync(new URL(chunkFile(chunk, fastestSimd()), import.meta.url));
+}
+
+const chunks = new EngineChunks(readChunk);
+const door = await Door.open({
+  create,
+  instantiate: (imports) => chunks.instantiate(new WebAssembly.Module(readChunk('engine')), imports),
+  onMessage: post,
+  host: { read, familyFile: chunks.familyFile.bind(chunks) },
+});
+
+async function receive(request: Message): Promise<void> {
+  const headerOf = (file: NodeFile) => ({ handle: files.push(file) - 1, name: file.name, size: file.size });
+  door.send({ ...request, files: (request.files as NodeFile[]).map(headerOf) });
+}
+
+parentPort?.on('message', (request: Message) =>
+  receive(request).catch((error) => post({ type: 'crash', message: `the work ran out of memory or stack (${error})` })),
+);

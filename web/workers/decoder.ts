@@ -1,4 +1,0 @@
-import create from 'wasm:decoder';
-import { serve } from './serve.ts';
-
-serve(create);

@@ -1,4 +1,0 @@
-import create from 'wasm:executor';
-import { serve } from './serve.ts';
-
-serve(create);
