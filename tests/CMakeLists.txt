@@ -16,6 +16,16 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(unit_tests)
+set(whole_suites unit_tests)
+
+# The page takes the kernels with relaxed SIMD where it can, so the tests and the command line are linked with those too.
+if(EMSCRIPTEN)
+  add_test_program(relaxed_unit_tests EXCLUDE_FROM_ALL)
+  use_relaxed_simd(relaxed_unit_tests)
+  list(APPEND whole_suites relaxed_unit_tests)
+  add_command_line(relaxed_tensorloupe EXCLUDE_FROM_ALL)
+  use_relaxed_simd(relaxed_tensorloupe)
+endif()
 
 # add_room_tests(NAME TARGET...)
 # The .cpp files of the current folder join `unit_tests`. `test_NAME` holds them alone, for a quick round.
@@ -25,7 +35,10 @@ function(add_room_tests name)
   target_link_libraries(${name}_cases PUBLIC test_support ${ARGN})
   target_precompile_headers(${name}_cases REUSE_FROM standard_headers)
   use_our_warnings(${name}_cases)
-  target_link_libraries(unit_tests PRIVATE ${name}_cases)
+  join_by_folder(${name}_cases)
+  foreach(suite ${whole_suites})
+    target_link_libraries(${suite} PRIVATE ${name}_cases)
+  endforeach()
   add_test_program(test_${name} EXCLUDE_FROM_ALL)
   target_link_libraries(test_${name} PRIVATE ${name}_cases)
 endfunction()

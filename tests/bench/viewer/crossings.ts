@@ -6,8 +6,8 @@ import { globSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import dagre from '@dagrejs/dagre';
+import { printTable } from '../table.ts';
 import { type Box, holds, type Picture, type Point, readPicture } from './picture.ts';
-import { printTable } from './table.ts';
 
 // Smaller graphs have nothing to cross; on larger ones dagre takes minutes.
 const FEWEST_BOXES = 10;
@@ -93,7 +93,7 @@ function dagrePicture({ boxes, tensors }: Picture): Picture {
 function* corpusPictures(program: string, corpus: string): Generator<[string, Picture]> {
   const folder = mkdtempSync(join(tmpdir(), 'tensorloupe-'));
   const output = join(folder, 'graph.svg');
-  for (const name of globSync('**/*.{ms,xml,xmodel,tosa}', { cwd: corpus }).sort()) {
+  for (const name of globSync('**/*.{ms,xml,xmodel,tosa,tflite,onnx}', { cwd: corpus }).sort()) {
     if (spawnSync(program, ['render', join(corpus, name), '--output', output]).status !== 0) continue;
     const picture = readPicture(readFileSync(output, 'utf8'));
     if (picture.boxes.length >= FEWEST_BOXES && picture.boxes.length <= MOST_BOXES) yield [name, picture];

@@ -6,9 +6,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { context } from 'esbuild';
+import { printTable } from '../table.ts';
 import { type FrameCosts, frameCosts, ZOOMS } from './frames.ts';
 import { HOST, Tab } from './tab.ts';
-import { printTable } from './table.ts';
 import { netron, settled, tensorloupe, type Viewer } from './viewers.ts';
 
 const SHAPES = ['resnet', 'transformer', 'dense'];
