@@ -16,7 +16,10 @@ def allowed_rooms() -> dict[str, set[str]]:
 
 
 def is_allowed(source: tuple[str, ...], header: list[str], rooms: dict[str, set[str]]) -> bool:
-    if header[0] not in rooms[source[0]]:
+    if header[0] == "tensorloupe":
+        return source[0] == "library"
+    # Installed headers have nothing of ours beside them but one another.
+    if source[:2] == ("library", "include") or header[0] not in rooms[source[0]]:
         return False
     if header[0] != "formats" or len(header) == 2 or header[1] == "registry":
         return True

@@ -23,7 +23,10 @@ build_preset() {
 build_site() {
   use_node_packages
   say "Building for WebAssembly (the first time takes several minutes)"
-  build_preset wasm products
+  build_preset wasm modules
   say "Bundling the page"
   (cd "$ROOT" && node scripts/bundle.ts)
+  # After the bundle, since the command line embeds the viewer.
+  build_preset wasm products
+  (cd "$ROOT" && node scripts/package.ts)
 }

@@ -69,12 +69,14 @@ use_toolchain() {
 use_python() {
   create_environment python
   export PYTHON=$CACHE/python/bin/python
-  is_current "$CACHE/python/requirements.txt" "$ROOT/requirements.txt" && return
+  # ONNX Runtime would report usage to its makers.
+  export ORT_DISABLE_TELEMETRY=1
+  local whole=$ROOT/requirements.txt bare=$ROOT/scripts/setup/requirements-bare.txt
+  is_current "$CACHE/python/requirements.txt" <(cat "$whole" "$bare") && return
   say "Installing Python packages (once)"
-  "$PYTHON" -m pip install --quiet --root-user-action=ignore -r "$ROOT/requirements.txt" >&2
-  # OpenVINO brings this along, and merely importing OpenVINO would then report usage to its makers. It works without.
-  "$PYTHON" -m pip uninstall --quiet --root-user-action=ignore --yes openvino-telemetry >&2
-  cp "$ROOT/requirements.txt" "$CACHE/python/requirements.txt"
+  "$PYTHON" -m pip install --quiet --root-user-action=ignore --no-warn-conflicts -r "$whole" >&2
+  "$PYTHON" -m pip install --quiet --root-user-action=ignore --no-deps -r "$bare" >&2
+  cat "$whole" "$bare" >"$CACHE/python/requirements.txt"
 }
 
 use_node_packages() {
