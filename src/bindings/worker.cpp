@@ -14,6 +14,7 @@
 EM_JS(bool, host_read, (unsigned handle, double offset, void* destination, size_t size), {
   return Module.host.read(handle, offset, destination >>> 0, size >>> 0);
 });
+EM_JS(void, host_hold, (unsigned handle, int change), { Module.host.hold(handle, change); });
 // clang-format on
 
 namespace tl {
@@ -22,7 +23,10 @@ namespace {
 class PageFile final : public ByteSource {
  public:
   explicit PageFile(const Fields& file)
-      : ByteSource(std::string(file.text("name")), file.integer("size")), handle_(file.index("handle")) {}
+      : ByteSource(std::string(file.text("name")), file.integer("size")), handle_(file.index("handle")) {
+    host_hold(handle_, 1);
+  }
+  ~PageFile() override { host_hold(handle_, -1); }
 
  private:
   void read_into(std::uint64_t offset, std::span<std::byte> destination) const override {

@@ -12,7 +12,7 @@
 
 namespace tl {
 
-// The files that came with the request. They are read a range at a time, and last as long as the worker.
+// The files that came with the request. They are read a range at a time, and may be kept beyond the request.
 std::vector<Source> files_of(const Message& request);
 std::vector<NamedShape> sizes_of(const Message& request);
 

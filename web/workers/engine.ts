@@ -2,11 +2,11 @@
 import create from 'wasm:engine';
 import { Door } from '../door.ts';
 import { EngineChunks } from '../engine_chunks.ts';
+import { LentFiles } from '../lent_files.ts';
 import { Failure, type Message } from '../message.ts';
-import type { ModelFile } from '../remote_file.ts';
 import { type Reader, readerOf } from './file_reader.ts';
 
-const readers: Reader[] = [];
+const readers = new LentFiles<Reader>();
 /** Why the request in hand could not read from a server, of which the module knows nothing. */
 let outage: Failure | undefined;
 let door: Door | undefined;
@@ -31,7 +31,7 @@ function fetchChunk(chunk: string): ArrayBuffer {
 
 function read(handle: number, offset: number, address: number, size: number): boolean {
   try {
-    if (door) readers[handle]?.(offset, door.bytes(address, size));
+    if (door) readers.get(handle)(offset, door.bytes(address, size));
     return true;
   } catch (error) {
     if (error instanceof Failure) outage = error;
@@ -45,12 +45,8 @@ function post(message: Message): void {
 }
 
 function deliver(request: Message): void {
-  const given = (request.files ?? []) as ModelFile[];
   outage = undefined;
-  door?.send({
-    ...request,
-    files: given.map((file) => ({ handle: readers.push(readerOf(file)) - 1, name: file.name, size: file.size })),
-  });
+  readers.lend(request, readerOf, (lent) => door?.send(lent));
 }
 
 function crash(error: unknown): void {
@@ -69,7 +65,7 @@ self.onmessage = async ({ data: { chunks: given, ...data } }: MessageEvent<Messa
         create,
         instantiate: (imports) => chunks.instantiate(modules.engine as WebAssembly.Module, imports),
         onMessage: post,
-        host: { read, familyFile: chunks.familyFile.bind(chunks) },
+        host: { read, hold: readers.hold, familyFile: chunks.familyFile.bind(chunks) },
       });
     } else {
       waiting.push(data);

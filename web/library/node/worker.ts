@@ -4,11 +4,12 @@ import { parentPort } from 'node:worker_threads';
 import create from 'wasm:engine';
 import { Door } from '../../door.ts';
 import { EngineChunks } from '../../engine_chunks.ts';
+import { LentFiles } from '../../lent_files.ts';
 import type { Message } from '../../message.ts';
 import { chunkFile, fastestSimd } from '../../simd.ts';
 import { type NodeFile, readInto } from './files.ts';
 
-const files: NodeFile[] = [];
+const files = new LentFiles<NodeFile>();
 
 function post(message: Message): void {
   parentPort?.postMessage(message, message.buffers ?? []);
@@ -16,7 +17,7 @@ function post(message: Message): void {
 
 function read(handle: number, offset: number, address: number, size: number): boolean {
   try {
-    readInto(files[handle] as NodeFile, offset, door.bytes(address, size));
+    readInto(files.get(handle), offset, door.bytes(address, size));
     return true;
   } catch {
     return false;
@@ -32,12 +33,11 @@ const door = await Door.open({
   create,
   instantiate: (imports) => chunks.instantiate(new WebAssembly.Module(readChunk('engine')), imports),
   onMessage: post,
-  host: { read, familyFile: chunks.familyFile.bind(chunks) },
+  host: { read, hold: files.hold, familyFile: chunks.familyFile.bind(chunks) },
 });
 
 async function receive(request: Message): Promise<void> {
-  const headerOf = (file: NodeFile) => ({ handle: files.push(file) - 1, name: file.name, size: file.size });
-  door.send({ ...request, files: (request.files as NodeFile[]).map(headerOf) });
+  files.lend(request, (file: NodeFile) => file, door.send.bind(door));
 }
 
 parentPort?.on('message', (request: Message) =>
