@@ -55,10 +55,6 @@ std::string quoted(const Literal& value) {
   return value.kind == Kind::list && !value.items.empty() ? concat('[', text, ']') : text;
 }
 
-bool is_named(const AttributeDefinition& definition, std::string_view name) {
-  return definition.name == name || std::ranges::contains(definition.aliases, name);
-}
-
 class NodeCheck {
  public:
   NodeCheck(Model& model, const Catalog& catalog, NodeId node, const OperatorDefinition& definition, int version)
@@ -78,7 +74,7 @@ class NodeCheck {
     }
     for (const AttributeDefinition& wanted : definition_.attributes) {
       if (!wanted.is_required || !wanted.versions.contains(version_)) continue;
-      if (std::ranges::none_of(attributes, [&](const Attribute& given) { return is_named(wanted, given.name); })) {
+      if (std::ranges::none_of(attributes, [&](const Attribute& given) { return wanted.is_named(given.name); })) {
         report(Severity::error, concat("the required attribute ", wanted.name, " is missing"));
       }
     }
@@ -136,9 +132,8 @@ class NodeCheck {
     for (const OperatorDefinition& edition :
          std::ranges::equal_range(catalog_.operators(), definition_.name, {}, &OperatorDefinition::name)) {
       for (const AttributeDefinition& other : edition.attributes) {
-        if (!is_named(other, name)) continue;
-        const VersionSpan span{std::max(other.versions.since, edition.versions.since),
-                               std::min(other.versions.until, edition.versions.until)};
+        if (!other.is_named(name)) continue;
+        const VersionSpan span = other.versions.within(edition.versions);
         report(Severity::warning, concat("the attribute ", name, " belongs to another version of ", definition_.name,
                                          " (", catalog_.versions_text(span), "), not to ", version_name()));
         return;

@@ -19,11 +19,6 @@
 namespace tl {
 namespace {
 
-Shape without_ones(Shape shape) {
-  std::erase(shape, 1);
-  return shape;
-}
-
 // The order of axes that moves an array's channels from first to last place, or back, and so makes it fit.
 std::optional<std::vector<std::size_t>> fitting_transpose(Dims given, Dims wanted) {
   if (given.size() < 3) return std::nullopt;
@@ -138,16 +133,6 @@ class InputSet {
                   layout.empty() ? "" : concat(" (", layout, ")"));
   }
 
-  // Besides its id, an input answers to its other names and to that of the node that stands for it.
-  bool is_also_called(ValueId input, std::string_view name) const {
-    const auto is_name = [&](Text text) { return model_[text] == name; };
-    return std::ranges::any_of(model_[model_[input].aliases], is_name) ||
-           std::ranges::any_of(model_.nodes(), [&](const Node& node) {
-             return node.role == NodeRole::input && is_name(node.name) &&
-                    std::ranges::contains(model_[node.outputs], input, &Port::value);
-           });
-  }
-
   std::size_t position_of(std::string_view name) const {
     if (name.empty() && inputs_.size() == 1) return 0;
     if (const auto found = positions_.find(name); found != positions_.end()) return found->second;
@@ -155,7 +140,7 @@ class InputSet {
     for (std::size_t position = 0; position < inputs_.size(); ++position) ids.push_back(id_of(position));
     if (ids.empty()) fail_usage("the model takes no input");
     if (name.empty()) fail_usage("say which input this is for: the model has ", join(ids, ", "));
-    const auto found = std::ranges::find_if(inputs_, [&](ValueId input) { return is_also_called(input, name); });
+    const auto found = std::ranges::find(inputs_, input_named(model_, name));
     if (found == inputs_.end()) fail_usage("the model has no input named ", name, "; it has ", join(ids, ", "));
     return found - inputs_.begin();
   }

@@ -39,8 +39,9 @@ std::vector<double> InspectedRun::node_milliseconds() {
   if (result_.milliseconds > milliseconds_of_timing) return result_.node_milliseconds;
   std::vector<double> times(result_.node_milliseconds.size());
   int runs = 0;
+  RunResult again;
   for (double spent = 0; spent < milliseconds_of_timing && runs < most_timed_runs; ++runs) {
-    const RunResult again = session_.run(inputs_, {.repeats = true, .times_nodes = true});
+    session_.run_into(again, inputs_, {.repeats = true, .times_nodes = true});
     std::ranges::transform(times, again.node_milliseconds, times.begin(), std::plus());
     spent += again.milliseconds;
   }

@@ -24,8 +24,7 @@ Literal describe_operand(const OperandDefinition& operand) {
 }
 
 Literal describe_attribute(const Catalog& catalog, const OperatorDefinition& op, const AttributeDefinition& attribute) {
-  const VersionSpan span{std::max(op.versions.since, attribute.versions.since),
-                         std::min(op.versions.until, attribute.versions.until)};
+  const VersionSpan span = attribute.versions.within(op.versions);
   JsonObject object;
   object.add("name", attribute.name).add("type", type_text(attribute.type));
   object.add("size", attribute.size ? Literal::of_integer(*attribute.size) : Literal());

@@ -26,14 +26,8 @@ std::string base64_of(std::span<const std::byte> bytes) {
   return text;
 }
 
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char c : text) result += c == '&' || c == '<' || c == '"' ? concat("&#", int{c}, ";") : std::string(1, c);
-  return result;
-}
-
 std::string attribute(std::string_view name, std::string_view value) {
-  return value.empty() ? "" : concat(" ", name, "=\"", escaped(value), "\"");
+  return value.empty() ? "" : concat(" ", name, "=\"", markup_text(value), "\"");
 }
 
 class PageWriter {
@@ -72,7 +66,7 @@ std::vector<std::string> write_report(const Report& report, ByteSink& sink) {
   PageWriter page(sink);
   page.add(concat("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
-                  "<link rel=\"icon\" href=\"data:,\">\n<title>", escaped(model.name()), "</title>\n",
+                  "<link rel=\"icon\" href=\"data:,\">\n<title>", markup_text(model.name()), "</title>\n",
                   "<tensor-loupe controls", description, attribute("direction", report.direction),
                   attribute("theme", report.theme), "><img", description, " src=\"data:image/svg+xml;base64,"));
   page.add(base64_of(std::as_bytes(std::span(report.svg))));

@@ -9,23 +9,20 @@
 namespace tl {
 namespace {
 
-bool is_named(const Model& model, const Value& value, std::string_view name) {
-  return model[value.id] == name || model[value.name] == name ||
-         std::ranges::any_of(model[value.aliases], [&](Text alias) { return model[alias] == name; });
+std::span<const ValueId> first_inputs(const Model& model) {
+  return model.graphs().empty() ? std::span<const ValueId>() : model[model.graphs().front().inputs];
 }
 
 InputType sized_input(const Document& document, const NamedShape& size) {
-  const Model& model = document.model;
-  const auto inputs = model.graphs().empty() ? std::span<const ValueId>() : model[model.graphs().front().inputs];
-  const auto input = std::ranges::find_if(inputs, [&](ValueId id) { return is_named(model, model[id], size.name); });
-  if (input == inputs.end()) fail_usage("the model has no input named ", size.name);
-  TensorType type = stated_type(document, *input);
-  if (!type.shape) return {*input, {type.dtype, size.shape}};
+  const ValueId input = input_named(document.model, size.name);
+  if (!input) fail_usage("the model has no input named ", size.name);
+  TensorType type = stated_type(document, input);
+  if (!type.shape) return {input, {type.dtype, size.shape}};
   if (!are_compatible(*type.shape, size.shape)) {
     fail_usage("input ", size.name, " has the shape ", shape_text(*type.shape), ", not ", shape_text(size.shape));
   }
   std::ranges::transform(*type.shape, size.shape, type.shape->begin(), std::ranges::max);
-  return {*input, type};
+  return {input, type};
 }
 
 // Adds the size that the file suggests for each open input that the user did not size. Returns whether there was one.
@@ -34,8 +31,7 @@ bool add_default_sizes(const Document& document, std::vector<InputType>& types) 
   std::set<ValueId> sized;
   for (const InputType& type : types) sized.insert(type.value);
   const std::size_t given = types.size();
-  for (const ValueId input :
-       model.graphs().empty() ? std::span<const ValueId>() : model[model.graphs().front().inputs]) {
+  for (const ValueId input : first_inputs(model)) {
     const Attributes annotations = model[model[input].annotations];
     const Literal* sizes = find_attribute(annotations, "default shape");
     if (!sizes || sized.contains(input)) continue;
@@ -101,6 +97,24 @@ void report(Model& model, const std::vector<LoweringProblem>& problems) {
 }
 
 }  // namespace
+
+ValueId input_named(const Model& model, std::string_view name) {
+  const auto inputs = first_inputs(model);
+  const auto is_name = [&](Text text) { return model[text] == name; };
+  for (const ValueId input : inputs) {
+    if (is_name(model[input].id)) return input;
+  }
+  for (const ValueId input : inputs) {
+    if (is_name(model[input].name) || std::ranges::any_of(model[model[input].aliases], is_name)) return input;
+  }
+  for (const Node& node : model.nodes()) {
+    if (node.role != NodeRole::input || !is_name(node.name)) continue;
+    for (const Port& port : model[node.outputs]) {
+      if (std::ranges::contains(inputs, port.value)) return port.value;
+    }
+  }
+  return {};
+}
 
 Program infer_shapes(Document& document, std::span<const NamedShape> input_sizes) {
   std::vector<InputType> input_types;

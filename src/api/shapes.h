@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "core/shape.h"
 #include "formats/document.h"
@@ -10,9 +11,12 @@
 namespace tl {
 
 struct NamedShape {
-  std::string name;  // An input's id, name or alias.
+  std::string name;  // As `input_named` takes it.
   Shape shape;
 };
+
+// An input of the entry graph answers to its id, then to its other names, then to that of the node that stands for it.
+ValueId input_named(const Model& model, std::string_view name);
 
 // Fills in the types and dimensions that the file leaves open, and reports nodes whose operands do not fit and shapes
 // that differ from the stated ones as diagnostics. Reads no weights. A further call starts again from the types that

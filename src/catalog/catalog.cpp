@@ -8,10 +8,13 @@
 
 namespace tl {
 
+bool AttributeDefinition::is_named(std::string_view spelling) const {
+  return name == spelling || std::ranges::contains(aliases, spelling);
+}
+
 const AttributeDefinition* OperatorDefinition::find_attribute(std::string_view attribute, int version) const {
   const auto found = std::ranges::find_if(attributes, [&](const AttributeDefinition& definition) {
-    return definition.versions.contains(version) &&
-           (definition.name == attribute || std::ranges::contains(definition.aliases, attribute));
+    return definition.versions.contains(version) && definition.is_named(attribute);
   });
   return found == attributes.end() ? nullptr : &*found;
 }

@@ -1,6 +1,7 @@
 // Typed operator definitions, in one form for all formats. docs/catalogs.md describes the data in schemas/catalog.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -21,6 +22,7 @@ struct VersionSpan {
   int until = std::numeric_limits<int>::max();
 
   bool contains(int version) const { return since <= version && version <= until; }
+  VersionSpan within(VersionSpan other) const { return {std::max(since, other.since), std::min(until, other.until)}; }
 };
 
 struct OperandDefinition {
@@ -49,6 +51,8 @@ struct AttributeDefinition {
   std::vector<Literal> allowed_values;  // Of each element. None: any.
   std::string meaning;
   VersionSpan versions;
+
+  bool is_named(std::string_view spelling) const;
 };
 
 struct OperatorDefinition {

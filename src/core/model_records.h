@@ -75,6 +75,9 @@ struct Value {
   Quantization quantization;
   Constant constant;
   PackedAttributes annotations;
+
+  // Its integers stand for real numbers.
+  bool is_scaled() const { return is_integer(dtype) && !quantization.scales.empty(); }
 };
 
 // An operand. Its value is none where an optional operand is left out.

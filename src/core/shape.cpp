@@ -10,6 +10,12 @@ bool is_static(Dims dims) {
   return std::ranges::all_of(dims, [](std::int64_t dim) { return dim >= 0; });
 }
 
+Shape without_ones(Dims dims) {
+  Shape shape(dims.begin(), dims.end());
+  std::erase(shape, 1);
+  return shape;
+}
+
 std::int64_t checked_add(std::int64_t a, std::int64_t b) {
   std::int64_t sum = 0;
   if (__builtin_add_overflow(a, b, &sum)) fail_over_limit("a size of ", a, " + ", b, " does not fit 64 bits");

@@ -18,6 +18,8 @@ inline constexpr std::int64_t unknown_dim = -1;
 // Whether every dimension is known.
 bool is_static(Dims dims);
 
+Shape without_ones(Dims dims);
+
 // These throw `over_limit` where the result does not fit.
 std::int64_t checked_add(std::int64_t a, std::int64_t b);
 std::int64_t checked_multiply(std::int64_t a, std::int64_t b);

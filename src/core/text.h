@@ -76,6 +76,10 @@ std::string byte_size_text(std::uint64_t bytes);
 
 // Safe for a terminal or a one-line label: control characters and broken UTF-8 become \xNN.
 std::string printable(std::string_view text);
+// The same, but that line breaks stay.
+std::string printable_lines(std::string_view text);
+// For the text, or an attribute in double quotes, of HTML or SVG.
+std::string markup_text(std::string_view text);
 // At most `limit` bytes and then an ellipsis, cut between characters.
 std::string shortened(std::string_view text, std::size_t limit);
 

@@ -168,7 +168,6 @@ class Captioner {
   void caption_operation(Box& box) {
     const Node& node = model_[box.node];
     box.category = node.category;
-    box.has_subgraphs = !node.subgraphs.empty();
     box.title = show_once(titles_, model_[node.type], longest_title);
     if (node.group) box.tag = show_once(labels_, device_of(box.node), longest_label);
     std::size_t position = 0;
@@ -214,7 +213,7 @@ class Captioner {
     }
     box.category = static_cast<Category>(std::ranges::max_element(weights) - weights.begin());
     const std::string_view scope = outline_.units[index].scope;
-    box.scope = keep(scope);
+    box.scope = keep(printable(scope));
     box.title = show_tail(box.group ? model_[model_[box.group].name] : scope, longest_title);
     if (box.group) box.tag = show(device_of(box.node), longest_label);
     scene_.rows.push_back({keep(counted(count, "operator"))});

@@ -33,11 +33,10 @@ struct Box {
   Bounds bounds;
   BoxKind kind = BoxKind::operation;
   Category category = Category::unknown;  // Of a fold, that of the operators that matter most in it.
-  bool has_subgraphs = false;
-  bool has_error = false;  // A diagnostic of that severity names it, or a node in it.
-  NodeId node;             // Of a fold, its first operator. None for a graph's end that the file makes no node.
-  ValueId value;           // Of an input, an output or a constant.
-  GroupId group;           // Of a folded group.
+  bool has_error = false;                 // A diagnostic of that severity names it, or a node in it.
+  NodeId node;    // Of a fold, its first operator. None for a graph's end that the file makes no node.
+  ValueId value;  // Of an input, an output or a constant.
+  GroupId group;  // Of a folded group.
   Text title;
   Text tag;    // The device that it runs on.
   Text scope;  // Of a folded scope.

@@ -19,14 +19,6 @@ std::string color_text(Color color) {
   return text;
 }
 
-// The scene's text is printable, so it has no character that XML forbids.
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char& c : text)
-    result += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string_view(&c, 1);
-  return result;
-}
-
 // Whole numbers and halves are written exactly, however far they are from the origin.
 std::string coordinate(double value) {
   return value == std::floor(value) ? concat(static_cast<std::int64_t>(value)) : number_text(value);
@@ -122,7 +114,7 @@ class SvgWriter {
     svg_ += concat("<text x=\"", coordinate(within.left + double{run.x}), "\" y=\"",
                    coordinate(within.top + double{run.baseline}), "\" font-size=\"", font_size(run.role), '"', anchor,
                    is_strong(run.role) ? " font-weight=\"600\"" : "", " fill=\"", color_text(color), "\">",
-                   escaped(run.text), "</text>");
+                   markup_text(run.text), "</text>");
   }
 
   const Scene& scene_;

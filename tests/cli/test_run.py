@@ -97,6 +97,16 @@ def test_an_open_size_that_does_not_fit_is_the_callers_to_give(tmp_path):
     assert pooled.shape == (1, 1, 4, 3)
 
 
+@pytest.mark.parametrize("name", ["layer", "tensor"])
+@pytest.mark.parametrize("command", ["check", "run"])
+def test_every_command_knows_an_input_by_the_same_names(command, name, tmp_path):
+    image = ov.opset1.parameter([1, -1], np.float32, name="layer")
+    image.output(0).set_names({"tensor"})
+    ov.save_model(ov.Model([ov.opset1.relu(image)], [image]), tmp_path / "m.xml")
+    assert "1×?" in tensorloupe(command, tmp_path / "m.xml", "--shape", f"{name}=2,5", status=2).stderr
+    tensorloupe(command, tmp_path / "m.xml", "--shape", f"{name}=1,5")
+
+
 def test_the_plain_kernels_give_the_same_scores(tmp_path):
     assert_close(scores_for(tmp_path, "--input", SAMPLES / "digit-7.npy", "--reference"), SCORES, 1e-5)
 

@@ -12,12 +12,6 @@ using Order = std::vector<std::size_t>;
 // Above this there are too many orders to try them all.
 constexpr std::size_t highest_free_rank = 5;
 
-Shape without_ones(Dims dims) {
-  Shape shape(dims.begin(), dims.end());
-  std::erase(shape, 1);
-  return shape;
-}
-
 Order same_order(std::size_t rank) {
   Order order(rank);
   std::iota(order.begin(), order.end(), 0);

@@ -34,8 +34,7 @@ std::vector<Link> links_of(const Flow& b, std::span<const ValueId> values, const
       passed_on[value.index] = {static_cast<std::uint32_t>(links.size())};
       links.push_back({partners[value.index], value, std::move(sources)});
     } else {
-      sources.resize(std::min(sources.size(), most_passed_on));
-      passed_on[value.index] = std::move(sources);
+      passed_on[value.index].assign_range(std::span(sources).first(std::min(sources.size(), most_passed_on)));
     }
   }
   return links;

@@ -29,8 +29,6 @@ Digest digest_from(const Operand& operand) {
 
 bool stands_for_reals(const Value& value) { return is_real(value.dtype) || !value.quantization.scales.empty(); }
 
-bool is_scaled(const Value& value) { return is_integer(value.dtype) && !value.quantization.scales.empty(); }
-
 }  // namespace
 
 Side::Side(const Model& source, ReadConstant read)
@@ -69,7 +67,7 @@ std::string weight_difference(const Side& a, ValueId in_a, const Side& b, ValueI
   ElementLimit limit{tolerances.absolute, tolerances.relative.value_or(are_whole ? 0 : usual_weight_tolerance)};
   if (!is_same_type && !are_whole) {
     limit.relative += std::max(rounding_of(first.dtype()), rounding_of(second.dtype()));
-    limit.absolute += is_scaled(a.model[in_a]) || is_scaled(b.model[in_b]) ? overlay.step() : half_underflow;
+    limit.absolute += a.model[in_a].is_scaled() || b.model[in_b].is_scaled() ? overlay.step() : half_underflow;
   }
   const std::optional<Mismatch> mismatch = overlay.first_mismatch(limit);
   if (!mismatch && overlay.move() != ChannelMove::none && first.shape() == second.shape() &&

@@ -13,17 +13,15 @@ namespace {
 
 std::span<const ValueId> inputs_of(const Model& model) { return model[model.graphs()[0].inputs]; }
 
-bool is_scaled(const Value& value) { return is_integer(value.dtype) && !value.quantization.scales.empty(); }
-
 bool takes_scaled_input(const Model& model) {
-  return std::ranges::any_of(inputs_of(model), [&](ValueId input) { return is_scaled(model[input]); });
+  return std::ranges::any_of(inputs_of(model), [&](ValueId input) { return model[input].is_scaled(); });
 }
 
 // The same real numbers in the other input's type. Integers with no scale stand for themselves.
 Tensor in_type_of(const Operand& given, const Model& model, ValueId input) {
   const DType dtype = model[input].dtype;
-  if (dtype == given.tensor.dtype() && !(given.has_scales() && is_scaled(model[input]))) return given.tensor;
-  if (!is_scaled(model[input]) && !is_real(dtype)) return given.tensor;
+  if (dtype == given.tensor.dtype() && !(given.has_scales() && model[input].is_scaled())) return given.tensor;
+  if (!model[input].is_scaled() && !is_real(dtype)) return given.tensor;
   const Reals reals(given);
   Tensor result(dtype, given.tensor.shape());
   const Reals destination({model, input, result});
@@ -36,7 +34,9 @@ Tensor in_shape_of(Tensor tensor, std::string_view layout, const Model& model, V
   const std::string_view wanted = model[model[input].layout];
   if (layout != wanted && layout.size() == tensor.shape().size() && std::ranges::is_permutation(layout, wanted)) {
     std::vector<std::size_t> order;
-    for (const char axis : wanted) order.push_back(layout.find(axis));
+    // A file may name two axes alike.
+    std::string untaken(layout);
+    for (const char axis : wanted) untaken[order.emplace_back(untaken.find(axis))] = '\0';
     return transposed(tensor, order);
   }
   const TensorType type = model.type_of(input);
