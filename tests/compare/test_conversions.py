@@ -44,6 +44,12 @@ def test_float_against_int8_pairs_every_convolution(face):
     assert pairs["73"]["sqnr"] < 60 < float(pairs["73"]["own"]["sqnr"])
 
 
+def test_error_that_adds_up_is_in_the_summary():
+    report = diff(landmarks(11, "FP32"), landmarks(11, "INT8"), *SEEDED, "--values-only", status=0)
+    ratios = [pair["sqnr"] for pair in report["pairs"] if pair["outcome"] == "inherited"]
+    assert f"in {len(ratios)} of them, at worst to an SQNR of {round(min(ratios), 1):g} dB" in report["summary"]
+
+
 def test_the_table_is_ranked(face):
     text = tensorloupe("diff", landmarks(11, "FP32"), landmarks(11, "INT8"), "--input", face, status=1).stdout
     rows = [line.split() for line in text.split("Values, the worst first\n")[1].split("\n\n")[0].splitlines()[1:]]

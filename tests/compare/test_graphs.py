@@ -2,6 +2,7 @@
 
 import numpy as np
 import onnx
+import openvino as ov
 import pytest
 from compare.report import SEEDED, diff, diverging, ids
 from harness import tensorloupe
@@ -37,7 +38,7 @@ class Net:
     def save(self, folder):
         output = helper.make_tensor_value_info(self.nodes[-1].output[0], TensorProto.FLOAT, None)
         graph = helper.make_graph(self.nodes, "net", [self.input], [output], self.constants)
-        onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)]), folder / f"{self.prefix}.onnx")
+        onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 19)]), folder / f"{self.prefix}.onnx")
         return folder / f"{self.prefix}.onnx"
 
 
@@ -109,6 +110,39 @@ def test_a_scale_that_is_folded_into_the_weights(faulty, tmp_path):
     report = compared(tmp_path, lambda a: build(a, False), lambda b: build(b, True), *flags, status=int(bool(faulty)))
     assert report["first_divergence"] == (faulty and "b15")
     assert len(diverging(report)) == int(bool(faulty))
+
+
+@pytest.mark.parametrize("is_faulty", [False, True])
+def test_float8_excuses_its_rounding_and_no_more(is_faulty, tmp_path):
+    def build(net, narrowed, second):
+        x = net.add("Tanh", net.add("MatMul", net.x, narrowed(net, WEIGHTS[0])))
+        net.add("Tanh", net.add("MatMul", x, second))
+
+    def in_float8(net, weights):
+        return net.add("Cast", net.add("Cast", weights, to=TensorProto.FLOAT8E4M3FN), to=TensorProto.FLOAT)
+
+    report = compared(
+        tmp_path,
+        lambda a: build(a, lambda _, weights: weights, WEIGHTS[1]),
+        lambda b: build(b, in_float8, WEIGHTS[1] * (0.5 if is_faulty else 1)),
+        *SEEDED,
+        "--values-only",
+        status=int(is_faulty),
+    )
+    assert report["first_divergence"] == ("b4" if is_faulty else None)
+
+
+def test_layouts_that_name_two_axes_alike(tmp_path):
+    for name, shape, layout in [("a", [1, 3, 8, 4], "NCHW"), ("b", [1, 8, 4, 3], "NHWC")]:
+        image = ov.opset1.parameter(shape, np.float32, name="image")
+        image.set_layout(ov.Layout(layout))
+        first = ov.opset1.transpose(image, [layout.index(axis) for axis in "NCHW"])
+        path = tmp_path / f"{name}.xml"
+        ov.save_model(ov.Model([ov.opset1.tanh(first)], [image]), path)
+        assert "H,W" in path.read_text()
+        path.write_text(path.read_text().replace("H,W", "H,H"))
+    report = diff(tmp_path / "a.xml", tmp_path / "b.xml", *SEEDED, "--values-only", status=0)
+    assert {pair["outcome"] for pair in report["pairs"]} == {"equal"}
 
 
 def test_a_nan_is_traced_to_where_it_starts(tmp_path):

@@ -138,6 +138,24 @@ void name_first_divergence(const Comparison& comparison, const StructureDiff& st
   diff.summary = suspect.node ? summary_of(b.model, suspect, symptom_of(*first)) : "The inputs differ.";
 }
 
+std::string summary_without_divergence(const ValueDiff& diff) {
+  std::string summary = concat("No divergence in ", counted(diff.pairs.size(), "pair"), " of values.");
+  const Agreement* worst = nullptr;
+  std::size_t inherited = 0;
+  for (const ValuePair& pair : diff.pairs) {
+    if (pair.outcome != Outcome::inherited || !pair.total) continue;
+    ++inherited;
+    if (worst == nullptr || pair.total->sqnr < worst->sqnr) worst = &*pair.total;
+  }
+  if (worst != nullptr) {
+    summary += concat(" But small errors add up past the allowance in ", inherited, " of them, at worst to ",
+                      agreement_text(*worst), ".");
+  }
+  if (!diff.lone_a.empty() || !diff.lone_b.empty())
+    summary += concat(" Unpaired: ", diff.lone_a.size(), " of A and ", diff.lone_b.size(), " of B.");
+  return summary;
+}
+
 std::optional<ValueDiff> explain_failure(const Comparison& comparison, const StructureDiff& structure,
                                          const Error& error) {
   const Side& b = comparison.b;

@@ -12,6 +12,8 @@ constexpr double other_arithmetic = 1e-4;
 // What is left where large numbers cancel.
 constexpr double float_residue = 1e-6;
 constexpr double roundings_allowed = 4;
+// A step of float8 near the peak.
+constexpr double largest_share = 0.125;
 // Formats round a requantisation differently, and a layer may hold two.
 constexpr double steps_allowed = 2.01;
 
@@ -21,7 +23,7 @@ bool is_narrow_integer(DType dtype) { return is_integer(dtype) && bits_of(dtype)
 
 Allowance allowance_for_reals(double rounding, const Tolerances& tolerances) {
   return {std::max(tolerances.absolute, tolerances.relative ? 0 : float_residue),
-          tolerances.relative.value_or(std::max(other_arithmetic, roundings_allowed * rounding))};
+          tolerances.relative.value_or(std::clamp(roundings_allowed * rounding, other_arithmetic, largest_share))};
 }
 
 Judge::Judge(const Comparison& comparison, const StructureDiff& structure)
@@ -39,8 +41,10 @@ Judge::Precision Judge::precision_of(const Flow& flow) {
   const Model& model = flow.model;
   Precision precision{.rounding = rounding_of(DType::float32)};
   for (const Value& value : model.values()) {
-    precision.rounding = std::max(precision.rounding, rounding_of(value.dtype));
-    if (is_integer(value.dtype) && !value.quantization.scales.empty()) precision.is_quantized = true;
+    // Allowing a few roundings of so coarse a real would allow any error.
+    const bool is_narrow_real = is_real(value.dtype) && bits_of(value.dtype) < 16;
+    if (!is_narrow_real) precision.rounding = std::max(precision.rounding, rounding_of(value.dtype));
+    if (is_narrow_real || value.is_scaled()) precision.is_quantized = true;
   }
   for (const NodeId node : flow.order()) {
     const ValueId weights = is_major(model[node].category) ? flow.largest_of(flow.weights_of(node)) : ValueId{};

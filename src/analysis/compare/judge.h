@@ -32,7 +32,7 @@ class Judge {
 
  private:
   struct Precision {
-    double rounding = 0;  // Of its coarsest real type.
+    double rounding = 0;  // Of its coarsest real type of 16 bits or more.
     bool is_quantized = false;
 
     bool operator==(const Precision&) const = default;

@@ -225,10 +225,7 @@ ValueDiff value_diff(const Comparison& comparison, const StructureDiff& structur
   ValueDiff diff = report_of(run_a, run_b, findings);
   name_first_divergence(comparison, structure, diff);
   pair_reshaped(run_a, diff);
-  if (diff.diverges()) return diff;
-  diff.summary = concat("No divergence in ", counted(diff.pairs.size(), "pair"), " of values.");
-  if (!diff.lone_a.empty() || !diff.lone_b.empty())
-    diff.summary += concat(" Unpaired: ", diff.lone_a.size(), " of A and ", diff.lone_b.size(), " of B.");
+  if (!diff.diverges()) diff.summary = summary_without_divergence(diff);
   return diff;
 }
 
