@@ -83,10 +83,11 @@ double share_at(const std::vector<Limit>& limits, const Tensor& tensor, bool cou
   return static_cast<double>(count) / static_cast<double>(tensor.size());
 }
 
-void add_elements(ValueSummary& summary, std::span<const float> elements) {
-  float lowest = INFINITY;
-  float highest = -INFINITY;
-  for (const float element : elements) {
+template <class Real>
+void add_elements(ValueSummary& summary, std::span<const Real> elements) {
+  Real lowest = INFINITY;
+  Real highest = -INFINITY;
+  for (const Real element : elements) {
     if (std::isfinite(element)) {
       lowest = std::min(lowest, element);
       highest = std::max(highest, element);
@@ -108,6 +109,8 @@ ValueSummary summary_of(const Model& model, ValueId value, NodeId producer, cons
   const Quantization& quantization = model[value].quantization;
   if (tensor.dtype() == DType::float32) {
     add_elements(summary, tensor.elements<float>());
+  } else if (tensor.dtype() == DType::float64) {
+    add_elements(summary, tensor.elements<double>());
   } else {
     const Tensor reals = dequantized(model, is_integer(tensor.dtype()) ? quantization : Quantization{}, tensor);
     add_elements(summary, reals.elements<float>());

@@ -2,6 +2,7 @@
 
 #include "formats/format.h"
 #include "io/csv.h"
+#include "io/npy.h"
 #include "io/npz.h"
 
 namespace tl {
@@ -13,14 +14,14 @@ ExportReport export_weights(const Document& document, ByteSink& sink) {
   for (ValueId value{0}; value.index < model.values().size(); ++value.index) {
     if (!model[value].is_constant) continue;
     const std::string_view id = model[model[value].id];
-    Tensor tensor;
+    Bytes npy;
     try {
-      tensor = document.format->read_constant(document, value);
+      npy = write_npy(document.format->read_constant(document, value));
     } catch (const Error& error) {
       report.skipped.emplace_back(error.kind(), concat("constant ", id, ": ", error.cause()));
       continue;
     }
-    writer.add(id, tensor);
+    writer.add(id, npy);
     ++report.written;
   }
   if (report.written == 0 && !report.skipped.empty()) throw Error(report.skipped.front());

@@ -75,6 +75,7 @@ std::vector<std::string> labels_in_lines(std::string_view text) {
   for (const std::string_view line : lines) {
     if (!line.empty() && !line.starts_with("# ")) labels.push_back(name_in(line));
   }
+  if (labels.empty()) fail_invalid("it holds no labels");
   return labels;
 }
 

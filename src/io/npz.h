@@ -27,6 +27,8 @@ class NpzWriter {
 
   // A name that was used before gets a suffix. ".." is escaped, so that unzipping cannot leave its folder.
   void add(std::string_view name, const Tensor& tensor);
+  // The same, for what `write_npy` made.
+  void add(std::string_view name, const Bytes& npy);
   void finish();
 
  private:

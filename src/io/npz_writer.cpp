@@ -40,9 +40,10 @@ NpzWriter::~NpzWriter() {
   if (state_->archive != nullptr) zipClose(state_->archive, nullptr);
 }
 
-void NpzWriter::add(std::string_view name, const Tensor& tensor) {
+void NpzWriter::add(std::string_view name, const Tensor& tensor) { add(name, write_npy(tensor)); }
+
+void NpzWriter::add(std::string_view name, const Bytes& npy) {
   auto& [stream, archive, names] = *state_;
-  const Bytes bytes = write_npy(tensor);
   std::string entry = entry_name_of(name);
   while (!names.insert(entry).second) entry += concat("#", names.size());
   entry += ".npy";
@@ -51,7 +52,7 @@ void NpzWriter::add(std::string_view name, const Tensor& tensor) {
   constexpr uLong name_is_utf8 = 1U << 11U;
   stream.require(zipOpenNewFileInZip4_64(archive, entry.c_str(), &details, nullptr, 0, nullptr, 0, nullptr, 0, 0, 0, 0,
                                          0, 0, nullptr, 0, 0, name_is_utf8, 0) == ZIP_OK);
-  stream.require(zipWriteInFileInZip(archive, bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK);
+  stream.require(zipWriteInFileInZip(archive, npy.data(), static_cast<unsigned>(npy.size())) == ZIP_OK);
   stream.require(zipCloseFileInZip(archive) == ZIP_OK);
 }
 

@@ -56,6 +56,7 @@ TEST_CASE("labels are the same however they were saved") {
     CHECK_MESSAGE(labels_in("l.json", json) == expected, json);
   }
   CHECK(labels_in("l.txt", "0\n1\n2") == Labels{"0", "1", "2"});
+  CHECK_FAILS(labels_in("l.txt", "# cat\n# sea lion"), "invalid", "no labels");
 }
 
 }  // namespace

@@ -45,6 +45,16 @@ def test_export_holds_the_weights_that_openvino_reads(tmp_path):
         np.testing.assert_array_equal(exported[constant.friendly_name], constant.data, strict=True)
 
 
+def test_export_skips_a_constant_that_no_npy_can_hold(tmp_path):
+    # NumPy pads every string to the longest.
+    words = onnx.helper.make_tensor("words", onnx.TensorProto.STRING, [50_001], [b"x" * 50_000] + [b"y"] * 50_000)
+    numbers = onnx.numpy_helper.from_array(np.arange(3), "numbers")
+    onnx.save(onnx.helper.make_model(onnx.helper.make_graph([], "g", [], [], [words, numbers])), tmp_path / "m.onnx")
+    result = tensorloupe("export", tmp_path / "m.onnx", "--output", tmp_path / "weights.npz", status=1)
+    assert "skipped constant words" in result.stderr
+    assert {name: list(array) for name, array in np.load(tmp_path / "weights.npz").items()} == {"numbers": [0, 1, 2]}
+
+
 def test_render_writes_an_svg(tmp_path):
     tensorloupe("render", SAMPLES / "digits.xml", "--output", tmp_path / "graph.svg")
     assert list(ET.parse(tmp_path / "graph.svg").getroot().itertext()).count("Convolution") == 3
