@@ -23,19 +23,28 @@ async function pixelsOf(file: File): Promise<ImageData> {
 }
 
 /** Unlike `file.text()`, a FileReader follows a byte-order mark. */
-function textOf(file: File): Promise<string> {
-  if (file.size > MOST_TEXT_BYTES) throw new Failure('over-limit', `${file.name} is too large for labels or a table`);
+function decoded(file: File): Promise<string> {
   const reader = new FileReader();
   reader.readAsText(file);
   return new Promise((resolve, reject) => {
-    reader.onload = () => {
-      const text = String(reader.result);
-      // Which of the older encodings it is cannot be told.
-      if (text.includes('\uFFFD')) reject(new Failure('invalid', `${file.name} is not Unicode text: save it as UTF-8`));
-      else resolve(text);
-    };
+    reader.onload = () => resolve(String(reader.result));
     reader.onerror = () => reject(new Failure('usage', `${file.name} cannot be read`));
   });
+}
+
+async function textOf(file: File): Promise<string> {
+  if (file.size > MOST_TEXT_BYTES) throw new Failure('over-limit', `${file.name} is too large for labels or a table`);
+  const text = await decoded(file);
+  // A vocabulary may hold the replacement character itself. Which of the older encodings a file has cannot be told.
+  if (!text.includes('\uFFFD')) return text;
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  // No UTF-8 starts so: it is the byte-order mark of UTF-16.
+  if ((bytes[0] ?? 0) >= 0xfe && (bytes[1] ?? 0) >= 0xfe) return text;
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Failure('invalid', `${file.name} is not Unicode text: save it as UTF-8`);
+  }
 }
 
 /** The viewer's `input-file`. `keep` holds a file for later runs, and gives its handle. */

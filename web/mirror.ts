@@ -1,5 +1,6 @@
 // A transparent element over each control that the canvas shows. These hold the keyboard's focus, take typed text, and
 // are what screen readers and tests see. src/viewer/ui/mirror.h is the other side.
+import { copyText } from './clipboard.ts';
 import type { Message } from './message.ts';
 
 interface Control {
@@ -142,7 +143,7 @@ export class Mirror {
     } else if (event.key === 'Escape' && (isField || control.role === 'option')) {
       this.#canvas.focus();
     } else if (event.key === 'c' && (event.ctrlKey || event.metaKey) && !isField) {
-      navigator.clipboard?.writeText(element.textContent ?? '');
+      copyText(element.textContent ?? '');
     } else {
       if (isField) event.stopPropagation();
       return;

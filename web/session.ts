@@ -1,5 +1,6 @@
 // The life of one element while it is in a document: it joins the viewer, the workers and the element's attributes.
 import { assetFile, assetUrl } from './assets.ts';
+import { copyText } from './clipboard.ts';
 import { Comparison, type Role } from './comparison.ts';
 import { inputFileMessage } from './given_file.ts';
 import { type ErrorKind, Failure, firstBuffer, type Message } from './message.ts';
@@ -315,7 +316,7 @@ export class Session {
         this.#opener.prepare();
       },
       'end-executor': () => this.#document?.endExecutor(),
-      copy: () => navigator.clipboard?.writeText(String(message.text)),
+      copy: () => copyText(String(message.text)),
       save: () => save(name, new Blob(message.buffers)),
       'save-as-png': async () => save(name, await pngOf(firstBuffer(message))),
     };

@@ -20,6 +20,7 @@ struct Selection {
   ValueId value;
 
   explicit operator bool() const { return node || value; }
+  std::string_view id_in(const Model& model) const { return model[node ? model[node].id : model[value].id]; }
   bool operator==(const Selection&) const = default;
 };
 
@@ -55,8 +56,9 @@ class GraphView {
   EdgeId selected_edge() const { return edge_; }
   bool is_fold_selected() const { return selection_.node && box_ && scene()[box_].is_fold(); }
   void select(const Pick& pick);
-  // These go to wherever it is: into its graph, out of a fold, and into sight.
+  // To wherever it is: into its graph, out of a fold, and into sight.
   void go_to(NodeId node);
+  // Into sight, if this picture has its edge.
   void go_to(ValueId value);
   void step(Arrow arrow);
 

@@ -83,8 +83,9 @@ void Viewer::receive(Message& message) {
   } else if (type == "closed") {
     workspace_.close();
     shell_.reset_panels();
+    is_newly_opened_ = false;
   } else if (type == "catalog") {
-    ++workspace_.details_number;
+    shell_.describe_again();
   } else if (type == "input-file") {
     take_given_file(workspace_, message);
   }
@@ -96,7 +97,6 @@ void Viewer::configure(const Message& message) {
   context_.animates = message.flag("animates");
   workspace_.theme_choice = message.text("theme");
   workspace_.has_controls = message.flag("controls");
-  ++workspace_.painting_number;
 }
 
 void Viewer::open(const Message& message) {
@@ -139,7 +139,7 @@ void Viewer::report_view() {
   Message message = Message("view").set("title", details.title).set("kind", details.kind);
   message.set("direction", view.options().direction == Direction::top_down ? "" : left_right_name);
   message.set("graph", view.options().graph.index == 0 ? "" : key_of(model, view.options().graph));
-  if (selection) message.set("id", model[selection.node ? model[selection.node].id : model[selection.value].id]);
+  if (selection) message.set("id", selection.id_in(model));
   if (selection.node) message.set("operator", model[model[selection.node].type]);
   for (const DetailSection& section : details.sections) {
     if (!section.rows.empty()) message.add("sections", fields_of(section));

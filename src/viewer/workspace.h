@@ -20,10 +20,15 @@
 
 namespace tl {
 
+struct LegendEntry {
+  std::function<Color()> color;  // In the theme of the moment.
+  std::string label;
+};
+
 // Colours for the graph's boxes, in place of their categories'.
 struct Painting {
   std::string title;
-  std::vector<std::pair<Color, std::string>> legend;
+  std::vector<LegendEntry> legend;
   // One for each box. It is asked again when the scene or the theme changes.
   std::function<std::vector<Color>(const Scene&)> colors_of;
 };

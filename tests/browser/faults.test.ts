@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { type TestContext, test } from 'node:test';
 import type { TensorLoupeElement } from '../../web/element.ts';
+import { LentFiles } from '../../web/lent_files.ts';
 import type { App } from './support/app.ts';
-import { errors, SCRIPT, serveHost, setAttributes, show, until, visitor } from './support/hosting.ts';
+import { errors, NODE, SCRIPT, serveHost, setAttributes, show, until, visitor } from './support/hosting.ts';
 import { chain, relus } from './support/models.ts';
 import { watchResources } from './support/resources.ts';
 import { sample, scratch } from './support/suite.ts';
@@ -106,6 +107,46 @@ test('while the graphics stay lost, a failed load does not uncover the blank can
   await setAttributes(app, { src: 'absent.tosa' });
   await until(async () => (await errors(app)).length > 0);
   assert(await note.isVisible());
+});
+
+test('graphics that are lost while the shaders are linked come back', async (t) => {
+  const app = await emptyTool(t, () => {
+    const { linkProgram } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.linkProgram = function (program) {
+      Object.assign(WebGL2RenderingContext.prototype, { linkProgram });
+      this.getExtension('WEBGL_lose_context')?.loseContext();
+      this.linkProgram(program);
+      this.canvas.addEventListener('webglcontextrestored', () => document.body.classList.add('restored'));
+    };
+  });
+  await app.page.locator('body.restored').waitFor();
+  await app.open(sample('digits.xml'));
+  assert.deepEqual(await errors(app), []);
+  await app.clickOn(app.box(NODE));
+  assert.equal(await app.attribute('select'), NODE);
+});
+
+test('a model that the decoder has no memory for says so, and another opens', async (t) => {
+  const app = await emptyTool(t);
+  await until(() => app.page.workers().length === 1);
+  await app.page.workers()[0]?.evaluate(REFUSE_GROWTH);
+  const { detail } = await app.awaiting('tl-error', () => app.drop(scratch('long.xml', chain(relus(100_000)))));
+  assert.equal(detail.kind, 'over-limit');
+  assert.match(detail.message, /memory/);
+  assert.equal((await app.awaiting('tl-load', () => app.drop(sample('digits.xml')))).type, 'tl-load');
+});
+
+test('a worker keeps only the files that its module holds', () => {
+  const files = new LentFiles<string>();
+  const request = { type: 'run', files: ['kept', 'unused'].map((name) => ({ name, size: 1 })) };
+  const nameOf = ({ name }: { name: string; size: number }) => name;
+  files.lend(request, nameOf, () => {
+    assert.equal(files.get(1), 'unused');
+    files.hold(0, 1);
+  });
+  assert.deepEqual([files.get(0), files.get(1)], ['kept', undefined]);
+  files.hold(0, -1);
+  assert.equal(files.get(0), undefined);
 });
 
 test('a second model that waited for an image does not join a model that was dropped later', async (t) => {

@@ -44,6 +44,10 @@ test('one click on the start page gives a result, and a label file names its cla
   await give(scratch('words.json', JSON.stringify(['background', ...words.map((word) => word.toUpperCase())])));
   assert.equal((await app.labels('listitem'))[0], 'SEVEN');
   assert.match((await app.labels('paragraph')).join('\n'), /11 labels for 10 classes/);
+  await give(scratch('pieces.txt', words.map((word) => `\uFFFD${word}`).join('\n')));
+  assert.equal((await app.labels('listitem'))[0], '\uFFFDseven');
+  const older = scratch('older.txt', Buffer.from(words.map((word) => `é${word}`).join('\n'), 'latin1'));
+  assert.match((await app.awaiting('tl-error', () => app.drop(older))).detail.message, /save it as UTF-8/);
 });
 
 test('an image is resized, ordered and scaled as Pillow and NumPy do it, and comes out as an image', async () => {

@@ -182,6 +182,21 @@ test('everything is reached by Tab, and ? lists the keys', async () => {
   assert.match((await app.attribute('select')) ?? '', /^(head|scores)/);
 });
 
+test('a legend takes the colours of a new theme', async () => {
+  const picture = async (steps: (() => Promise<void>)[]) => {
+    await app.visit(DIGITS);
+    await app.click('button', 'Theme');
+    await app.click('menuitem', 'Light');
+    await app.showPanel('Cost');
+    for (const step of steps) await step();
+    const { x, y } = await app.middleOf(app.control('button', 'Colour by kind of operator'));
+    return app.colorsIn({ x: 20, y: y - 2, width: x - 40, height: 4 });
+  };
+  const paint = () => app.click('button', 'MACs');
+  const darken = () => app.press('t');
+  assert.deepEqual(await picture([paint, darken]), await picture([darken, paint]));
+});
+
 test('the theme follows the system until the user chooses, and the choice is kept', async (context) => {
   context.after(() => app.page.emulateMedia({ colorScheme: 'light' }));
   const isDark = async () => {

@@ -106,6 +106,14 @@ test('the card says how to call the model, and any text can be copied', async ()
   assert.equal(await app.clipboard(), 'strides\t1, 1');
 });
 
+test('text is copied without the clipboard API, which plain HTTP lacks', async () => {
+  await app.visit('?src=samples/digits.xml');
+  await app.page.evaluate(() => void Object.defineProperty(navigator, 'clipboard', { configurable: true }));
+  await app.click('button', 'Copy');
+  await app.page.evaluate(() => Reflect.deleteProperty(navigator, 'clipboard'));
+  assert.match(await app.clipboard(), /Inputs\nimage\tfloat32 1×1×8×8/);
+});
+
 test('the card of a quantised model has its scales', needsCorpus, async () => {
   await app.open(corpus('mslite/hms_detect.ms'));
   await app.click('button', 'Copy');

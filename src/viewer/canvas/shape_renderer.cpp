@@ -1,6 +1,7 @@
 #include "viewer/canvas/shape_renderer.h"
 
 #include <GLES3/gl3.h>
+#include <emscripten/html5_webgl.h>
 
 #include <algorithm>
 #include <cmath>
@@ -67,6 +68,8 @@ ShapeRenderer::Pipeline ShapeRenderer::make_pipeline(const char* name, unsigned 
   glLinkProgram(pipeline.program);
   GLint is_linked = GL_FALSE;
   glGetProgramiv(pipeline.program, GL_LINK_STATUS, &is_linked);
+  // Nothing links in a context that was just lost. The pipelines are made again when it is back.
+  if (emscripten_is_webgl_context_lost(emscripten_webgl_get_current_context())) return pipeline;
   if (is_linked == GL_FALSE) fail_unsupported("This browser could not compile the viewer's ", name, " shader.");
   pipeline.framebuffer_size = glGetUniformLocation(pipeline.program, "framebuffer_size");
   pipeline.steps = glGetUniformLocation(pipeline.program, "steps");

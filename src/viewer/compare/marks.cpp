@@ -39,12 +39,16 @@ class NodeMarks {
   std::vector<Mark> marks_;
 };
 
+LegendEntry entry_of(Mark mark, std::string label) {
+  return {[mark] { return color_of(mark); }, std::move(label)};
+}
+
 Painting changes_painting(const compare::StructureDiff& diff, const Model& model, Side side) {
   const Mark lone = side == Side::a ? Mark::removed : Mark::added;
   NodeMarks marks(model);
   for (const NodeId node : side == Side::a ? diff.removed : diff.added) marks.add(node, lone);
   for (const compare::Change& change : diff.changes) marks.add(node_on(side, change.nodes), Mark::changed);
-  return {.legend = {{color_of(lone), side == Side::a ? "removed" : "added"}, {color_of(Mark::changed), "changed"}},
+  return {.legend = {entry_of(lone, side == Side::a ? "removed" : "added"), entry_of(Mark::changed, "changed")},
           .colors_of = std::move(marks)};
 }
 
@@ -52,9 +56,8 @@ Painting values_painting(const compare::ValueDiff& diff, const Model& model, Sid
   NodeMarks marks(model);
   for (const compare::ValuePair& pair : diff.pairs) marks.add(node_on(side, pair.nodes), mark_of(pair.outcome));
   if (side == Side::b) marks.add(diff.first_divergence, Mark::diverges);
-  return {.legend = {{color_of(Mark::diverges), "diverges"},
-                     {color_of(Mark::inherited), "inherited"},
-                     {color_of(Mark::agrees), "agrees"}},
+  return {.legend = {entry_of(Mark::diverges, "diverges"), entry_of(Mark::inherited, "inherited"),
+                     entry_of(Mark::agrees, "agrees")},
           .colors_of = std::move(marks)};
 }
 

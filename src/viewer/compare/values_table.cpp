@@ -35,7 +35,8 @@ void ValuesTable::draw() {
 void ValuesTable::draw_summary() {
   const std::string summary = printable(diff_.summary);
   if (!diff_.diverges()) {
-    ui::paragraph(summary, ui::theme().good);
+    const bool drifts = std::ranges::contains(diff_.pairs, compare::Outcome::inherited, &compare::ValuePair::outcome);
+    ui::paragraph(summary, drifts ? ui::theme().text : ui::theme().good);
   } else if (ui::notice(Severity::error, is_of_dumps_ ? "First difference" : "First divergence", summary, true)) {
     list_ = 0;
     chosen_ = diff_.first_pair;

@@ -139,9 +139,7 @@ class ComparePanel final : public Panel {
       ui::progress_bar("Comparing", finding.share_done);
       if (ui::button("Cancel")) comparison_.cancel(finding.ticket);
     } else if (!finding.failure.empty()) {
-      std::vector<std::string> lines;
-      for (const std::string_view line : split(finding.failure, '\n')) lines.push_back(printable(line));
-      ui::notice(Severity::error, "The comparison did not finish", join(lines, "\n"));
+      ui::notice(Severity::error, "The comparison did not finish", printable_lines(finding.failure));
     }
     return finding.result.has_value();
   }

@@ -58,7 +58,7 @@ class CostPanel final : public Panel {
     std::size_t chosen = painted_column().transform([](std::size_t column) { return column + 1; }).value_or(0);
     if (ui::choice(choices, chosen)) workspace_.paint(chosen == 0 ? std::nullopt : std::optional(painting(chosen - 1)));
     if (ui::button("Save as CSV", {.icon = ui::Icon::download})) {
-      save_from_decoder(workspace_, Message("cost-csv"), workspace_.file_name_with("-cost.csv"));
+      save_from(Worker::decoder, workspace_, Message("cost-csv"), workspace_.file_name_with("-cost.csv"));
     }
     draw_table();
   }
@@ -143,8 +143,9 @@ class CostPanel final : public Panel {
   }
 
   Painting painting(std::size_t column) const {
+    const auto quarters = [](std::uint64_t count) { return [count] { return heat_of(count, 4); }; };
     return {.title = std::string(cost_columns[column].title),
-            .legend = {{heat_of(0, 4), "none"}, {heat_of(1, 4), "a quarter of the most"}, {heat_of(4, 4), "the most"}},
+            .legend = {{quarters(0), "none"}, {quarters(1), "a quarter of the most"}, {quarters(4), "the most"}},
             .colors_of = [this, column](const Scene& scene) { return colors_of(scene, column); }};
   }
 

@@ -67,7 +67,8 @@ Painting painting_of(const NodeMeasure& measure) {
                     .colors_of = [measure, ramp](const Scene& scene) { return colors_of(measure, ramp, scene); }};
   for (const float share : {0.0F, 0.5F, 1.0F}) {
     if (ramp.is_empty() || (ramp.is_flat() && share > 0)) break;
-    painting.legend.emplace_back(ui::theme().palette->heat(share), measure.text_of(ramp.number_at(share)));
+    painting.legend.emplace_back([share] { return ui::theme().palette->heat(share); },
+                                 measure.text_of(ramp.number_at(share)));
   }
   return painting;
 }

@@ -1,4 +1,4 @@
-// A panel is one file of this folder and one line of `make_panels`. Panels are made anew for each file that is opened.
+// Panels are made anew for each file that is opened.
 #pragma once
 
 #include <memory>

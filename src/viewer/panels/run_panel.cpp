@@ -8,6 +8,7 @@
 #include "viewer/panels/panel.h"
 #include "viewer/panels/run_inputs_form.h"
 #include "viewer/panels/run_results.h"
+#include "viewer/panels/saving.h"
 #include "viewer/ui/containers.h"
 
 namespace tl {
@@ -71,10 +72,7 @@ class RunPanel final : public Panel {
     results_->draw(workspace_, threshold_);
     if (!workspace_.labels.names.empty()) draw_label_file();
     if (ui::button("Save outputs", {.icon = ui::Icon::download, .is_enabled = !is_running(), .hint = "As .npz"})) {
-      workspace_.link.ask(Worker::executor, Message("outputs-npz"), [this](Message& reply) {
-        if (reply.failed()) return refuse(reply);
-        workspace_.link.save(workspace_.file_name_with("-outputs.npz"), std::move(reply.buffers[0]));
-      });
+      save_from(Worker::executor, workspace_, Message("outputs-npz"), workspace_.file_name_with("-outputs.npz"));
     }
     const auto next_button = [](std::string_view label, std::string_view hint) {
       ui::continue_if_fits(ui::button_width(label));
@@ -125,9 +123,7 @@ class RunPanel final : public Panel {
   }
 
   void refuse(const Message& reply) {
-    std::vector<std::string> lines;
-    for (const std::string_view line : split(reply.text("message"), '\n')) lines.push_back(printable(line));
-    failure_ = join(lines, "\n");
+    failure_ = printable_lines(reply.text("message"));
     offers_transpose_ = reply.flag("transposeWouldFit");
     workspace_.panel = look().name;
     workspace_.link.tell_page(

@@ -8,9 +8,9 @@
 
 namespace tl {
 
-// Has the decoder make a file, and hands it to the user. A message in the reply is shown, whether or not it failed.
-inline void save_from_decoder(Workspace& workspace, Message request, std::string file_name) {
-  workspace.link.ask(Worker::decoder, std::move(request), [&workspace, name = std::move(file_name)](Message& reply) {
+// Has a worker make a file, and hands it to the user. A message in the reply is shown, whether or not it failed.
+inline void save_from(Worker worker, Workspace& workspace, Message request, std::string file_name) {
+  workspace.link.ask(worker, std::move(request), [&workspace, name = std::move(file_name)](Message& reply) {
     if (reply.has("message")) workspace.error = printable(reply.text("message"));
     if (!reply.failed()) workspace.link.save(name, std::move(reply.buffers[0]));
   });

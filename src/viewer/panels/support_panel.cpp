@@ -138,7 +138,8 @@ class SupportPanel final : public Panel {
 
   Painting painting() const {
     Painting painting{.title = std::string(painting_title)};
-    for (const Verdict verdict : verdicts) painting.legend.emplace_back(color_of(verdict), name_of(verdict));
+    for (const Verdict verdict : verdicts)
+      painting.legend.emplace_back([verdict] { return color_of(verdict); }, std::string(name_of(verdict)));
     painting.colors_of = [this](const Scene& scene) {
       std::vector<Color> colors(scene.boxes.size());
       // The weakest verdict comes last, so that a fold shows it.

@@ -118,7 +118,7 @@ class TensorPanel final : public Panel {
 
   void draw_save_all() {
     if (ui::button("Save all weights as .npz", {.icon = ui::Icon::download})) {
-      save_from_decoder(workspace_, Message("weights"), workspace_.file_name_with(".npz"));
+      save_from(Worker::decoder, workspace_, Message("weights"), workspace_.file_name_with(".npz"));
     }
   }
 
@@ -131,7 +131,8 @@ class TensorPanel final : public Panel {
     if (ui::button("Save as .npy", {.icon = ui::Icon::download, .is_enabled = tensor_ != nullptr})) {
       Message request("npy");
       request.add_tensor("", *tensor_);
-      save_from_decoder(workspace_, std::move(request), concat(shortened(printable(choice_->name), 120), ".npy"));
+      save_from(Worker::decoder, workspace_, std::move(request),
+                concat(shortened(printable(choice_->name), 120), ".npy"));
     }
     if (choice_->constant) {
       ui::continue_if_fits(ui::button_width("Save all weights as .npz", {.icon = ui::Icon::download}));

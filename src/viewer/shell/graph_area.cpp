@@ -64,9 +64,8 @@ bool GraphArea::press(std::string_view key) {
 
 void GraphArea::update_colors() {
   const GraphView& view = workspace_.view;
-  if (colored_scene_ == view.scene_number() && colored_painting_ == workspace_.painting_number) return;
-  colored_scene_ = view.scene_number();
-  colored_painting_ = workspace_.painting_number;
+  const ColorKey key{view.scene_number(), workspace_.painting_number, ui::theme().palette};
+  if (std::exchange(color_key_, key) == key) return;
   colors_ = workspace_.painting() ? workspace_.painting()->colors_of(view.scene()) : std::vector<Color>();
 }
 
@@ -192,7 +191,10 @@ float GraphArea::draw_trail(const ImRect& area, float top) {
   const bool opens = ui::icon_button("All graphs", ui::Icon::layers);
   if (ui::Menu menu("graphs", opens, ui::last_area()); menu) {
     for (GraphId graph{0}; graph.index < model.graphs().size(); ++graph.index) {
+      // Thousands may share a title, and telling equal labels apart takes quadratic time.
+      ImGui::PushID(static_cast<int>(graph.index));
       if (menu.item(title_of(model, graph), {}, graph == view.options().graph)) view.enter(graph);
+      ImGui::PopID();
     }
   }
   for (const auto& [graph, title] : crumbs) {
@@ -235,7 +237,7 @@ void GraphArea::draw_legend(const ImRect& area, float top) {
   begin_card({area.Min.x + margin, top}, width);
   draw_label(painting.title, ui::theme().text);
   for (const auto& [color, label] : std::span(painting.legend).first(count)) {
-    ui::fill(ui::area_at(ImGui::GetCursorScreenPos() + ImVec2(6, 11), {10, 10}), color, 3);
+    ui::fill(ui::area_at(ImGui::GetCursorScreenPos() + ImVec2(6, 11), {10, 10}), color(), 3);
     draw_label(label, ui::theme().quiet, lead);
   }
   if (ui::icon_button("Colour by kind of operator", ui::Icon::close)) workspace_.paint(std::nullopt);
@@ -247,7 +249,7 @@ void GraphArea::draw_context_menu(bool opens) {
   const Model& model = workspace_.model;
   const Selection selection = workspace_.view.selection();
   if (selection && menu.item("Copy the name")) {
-    workspace_.link.copy(model[selection.node ? model[selection.node].id : model[selection.value].id]);
+    workspace_.link.copy(selection.id_in(model));
   }
   add_commands(menu, workspace_, Topic::selection, true);
   add_commands(menu, workspace_, Topic::folding, true);

@@ -18,6 +18,15 @@ class GraphArea {
   void draw(const ImRect& area, bool has_toolbar = true);
 
  private:
+  // What the boxes' colours were made for.
+  struct ColorKey {
+    std::uint32_t scene = 0;
+    std::uint32_t painting = 0;
+    const Palette* palette = nullptr;
+
+    bool operator==(const ColorKey&) const = default;
+  };
+
   void update_colors();
   void react(const CanvasEvents& events);
   void open(const Pick& pick);
@@ -31,8 +40,7 @@ class GraphArea {
 
   Workspace& workspace_;
   std::vector<Color> colors_;
-  std::uint32_t colored_scene_ = 0;
-  std::uint32_t colored_painting_ = 0;
+  ColorKey color_key_;
 };
 
 }  // namespace tl

@@ -70,6 +70,11 @@ void Shell::reset_panels() {
   comparison_.start_over();
 }
 
+void Shell::describe_again() {
+  ++workspace_.details_number;
+  if (second_) ++second_->workspace.details_number;
+}
+
 void Shell::receive_comparison(Message& message) {
   comparison_.receive(message);
   if (message.type() == "opened" || message.type() == "closed") second_.reset();

@@ -20,6 +20,8 @@ class Shell {
 
   // Call it when another file is open, or none.
   void reset_panels();
+  // The selection of each model, as when a catalog has arrived.
+  void describe_again();
   // Takes the messages that have the field `comparison`.
   void receive_comparison(Message& message);
   void draw(std::span<const std::string> keys);
