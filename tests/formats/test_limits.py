@@ -4,6 +4,7 @@ import json
 import os
 import zipfile
 
+import numpy as np
 import pytest
 from formats.xmodel.wire import put
 from harness import ROOT, inspect, tensorloupe
@@ -69,6 +70,45 @@ def test_nested_subgraphs(tmp_path):
         graph = put(1, put(4, "If") + put(5, put(1, "then_branch") + put(6, graph) + put(20, 5)))
     (tmp_path / "model.onnx").write_bytes(put(1, 8) + put(7, graph) + put(8, put(2, 17)))
     assert "nested more than 64" in refusal("check", tmp_path / "model.onnx")
+
+
+def one_layer(path, kind, data, *operands, outputs=1):
+    """An IR whose operands are constants, each an int64 or a list of them."""
+    layers, edges, offset = [], [], 0
+    for port, operand in enumerate(operands):
+        shape = f'shape="{"" if np.isscalar(operand) else len(operand)}"'
+        stored = f'element_type="i64" {shape} offset="{offset}" size="{8 * np.size(operand)}"'
+        output = '<output><port id="0" precision="I64"/></output>'
+        layers.append(
+            f'<layer id="{port}" name="c{port}" type="Const" version="opset1"><data {stored}/>{output}</layer>'
+        )
+        edges.append(f'<edge from-layer="{port}" from-port="0" to-layer="8" to-port="{port}"/>')
+        offset += 8 * np.size(operand)
+    inputs = "".join(f'<port id="{port}"/>' for port in range(len(operands)))
+    results = "".join(f'<port id="{9 + port}"/>' for port in range(outputs))
+    ports = f"<input>{inputs}</input><output>{results}</output>"
+    layers.append(f'<layer id="8" name="it" type="{kind}" version="opset1"><data {data}/>{ports}</layer>')
+    layers.append('<layer id="9" name="y" type="Result" version="opset1"><input><port id="0"/></input></layer>')
+    edges.append('<edge from-layer="8" from-port="9" to-layer="9" to-port="0"/>')
+    path.write_text(f'<net version="11"><layers>{"".join(layers)}</layers><edges>{"".join(edges)}</edges></net>')
+    np.hstack(operands).astype("<i8").tofile(path.with_suffix(".bin"))
+    return path
+
+
+def test_parts_of_a_split(tmp_path):
+    path = one_layer(tmp_path / "model.xml", "Split", 'num_splits="65537"', [1] * 65537, 0, outputs=65537)
+    assert "65536" in refusal("run", path)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "ratios", "cause"), [(1, 1025, "1024 aspect ratios"), (100, 1000, "65536 prior boxes")]
+)
+def test_prior_boxes(sizes, ratios, cause, tmp_path):
+    def counting(count):
+        return ",".join(map(str, range(2, count + 2)))
+
+    data = f'min_size="{counting(sizes)}" aspect_ratio="{counting(ratios)}" offset="0.5" step="1" flip="0" clip="0"'
+    assert cause in refusal("run", one_layer(tmp_path / "model.xml", "PriorBox", data, [1, 1], [8, 8]))
 
 
 def test_nested_json(tmp_path):

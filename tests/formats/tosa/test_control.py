@@ -109,3 +109,15 @@ def test_a_branch_that_runs_itself_is_refused(tmp_path):
 
     model = write(tmp_path / "model.tosa", [calling(name, given("BOOL", np.True_)) for name in ["main", "again"]])
     assert "nested" in tensorloupe("run", model, status=5).stderr
+
+
+def test_branches_that_double_at_each_level_are_refused(tmp_path):
+    def level(depth):
+        condition = given("BOOL", np.True_)
+        attributes = dict.fromkeys(["then_graph", "else_graph"], f"level{depth + 1}")
+        op = Op("COND_IF", [condition, condition], like([condition]), attributes)
+        last = Op("LOGICAL_NOT", [condition], like([condition]))
+        return Block([last if depth == 40 else op], [condition], name=f"level{depth}" if depth else "main")
+
+    model = write(tmp_path / "model.tosa", [level(depth) for depth in range(41)])
+    assert "32 times the model" in tensorloupe("run", model, status=5).stderr
