@@ -35,7 +35,7 @@ class Producer {
 
   virtual ~Producer() = default;
 
-  // The results are float32 or int32. It allocates nothing.
+  // The results are float32 or int32. It allocates nothing, but for Winograd on an input beyond 2^100 or NaN.
   virtual void run(Addresses operands, std::byte* scratch, Results& results) const = 0;
   virtual Needs needs() const = 0;
 };

@@ -42,6 +42,9 @@ void WindowCursor::place(std::size_t axis) {
 void WindowCursor::list_taps() {
   const auto& [depth, height, width] = window_.axes;
   taps_.clear();
+  are_taps_stale_ = false;
+  // The other axes of an empty input may be of any length.
+  if (std::ranges::any_of(ranges_, [](TapRange range) { return range.first >= range.end; })) return;
   for (std::int64_t z = ranges_[0].first; z < ranges_[0].end; ++z) {
     for (std::int64_t y = ranges_[1].first; y < ranges_[1].end; ++y) {
       const std::int64_t row =
@@ -54,7 +57,6 @@ void WindowCursor::list_taps() {
       }
     }
   }
-  are_taps_stale_ = false;
 }
 
 }  // namespace tl::kernels

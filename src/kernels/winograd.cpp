@@ -48,10 +48,11 @@ Image tiled(Image image) {
   return image;
 }
 
-bool are_finite(const std::byte* floats, std::size_t count) {
+// Whether they are finite, and stay so in the transforms.
+bool are_moderate(const std::byte* floats, std::size_t count) {
   Int4 is_bad{};
   for (std::size_t i = 0; i < count; i += lanes) {
-    is_bad |= load<Float4>(floats + i * sizeof(float)) * 0 != 0;
+    is_bad |= ~(magnitude(load<Float4>(floats + i * sizeof(float))) < 0x1p100F);
   }
   return !is_any_set(is_bad);
 }
@@ -90,7 +91,7 @@ class Winograd final : public Producer {
   }
 
   void run(Addresses operands, std::byte* scratch, Results& results) const override {
-    if (!are_finite(operands[0], image_.window.input_pixels() * image_.channels)) {
+    if (!are_moderate(operands[0], image_.window.input_pixels() * image_.channels)) {
       return run_directly(operands, results);
     }
     const auto height = static_cast<std::size_t>(image_.window.axes[1].output);
@@ -176,7 +177,7 @@ class Winograd final : public Producer {
     }
   }
 
-  // The transforms would take one infinity from another, and give NaN where the convolution has an infinity.
+  // The transforms would take one infinity from another, and give NaN where the convolution has none.
   void run_directly(Addresses operands, Results& results) const {
     const std::size_t channels = image_.channels;
     std::vector<float> weights(outputs_ * taps * channels);

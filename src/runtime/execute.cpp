@@ -152,6 +152,10 @@ class Run {
     }
     for (std::size_t i = 0; i < scans.size(); ++i) {
       const TensorType& type = program_[step.outputs[carried_count + i]].type;
+      // Pieces that are one tensor have been counted once.
+      std::uint64_t bytes = 0;
+      for (const Held& piece : scans[i]) bytes += piece->tensor.bytes().size();
+      plan_.budget.require_room(bytes);
       carried.push_back(hold(plan_.budget, scans[i].empty() ? empty_scan(type) : joined_scan(loop.scans[i], scans[i])));
     }
     return carried;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "program/builder/state.h"
+#include "program/composite/axes.h"
 
 namespace tl {
 namespace {
@@ -14,13 +15,6 @@ std::int64_t at(const Integers& order, std::int64_t axis) { return order[static_
 Integers mapped(const Integers& order, Integers axes) {
   for (std::int64_t& axis : axes) axis = at(order, axis);
   return axes;
-}
-
-Integers inverse_of(const Integers& order) {
-  Integers inverse(order.size());
-  for (std::int64_t axis = 0; axis < std::ssize(order); ++axis)
-    inverse[static_cast<std::size_t>(at(order, axis))] = axis;
-  return inverse;
 }
 
 bool is_elementwise(const Primitive& primitive) {

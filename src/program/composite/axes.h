@@ -11,4 +11,11 @@ inline prim::Integers axes_between(std::int64_t first, std::int64_t end) {
   return axes;
 }
 
+// The order of axes that undoes this one.
+inline prim::Integers inverse_of(const prim::Integers& order) {
+  prim::Integers inverse(order.size());
+  for (std::int64_t place = 0; const std::int64_t axis : order) inverse[static_cast<std::size_t>(axis)] = place++;
+  return inverse;
+}
+
 }  // namespace tl

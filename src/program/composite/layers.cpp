@@ -31,28 +31,35 @@ Var sum_of_neighbours(Builder& b, Var x, std::int64_t axis, std::int64_t before,
   return b.reshape(b.emit(pool, {rows}), b.shape_of(x));
 }
 
-// The cells of each bin of an adaptive pool along one axis, as [bins, widest]. A narrower bin repeats its last cell.
-struct Bins {
-  Tensor cells;
-  Tensor shares;  // Of each cell in the bin's mean: 0 for a repeat.
+enum class BinTable : std::uint8_t {
+  cells,   // A narrower bin repeats its last.
+  shares,  // Of each cell in the bin's mean: 0 for a repeat.
 };
 
-Bins bins_of(std::int64_t input, std::int64_t output) {
+// For the bins of an adaptive pool along one axis, as [bins, widest]. It is as long as the axis, so only a run makes
+// it.
+Var bin_table(Builder& b, BinTable kind, std::int64_t input, std::int64_t output) {
   rules::require_positive(input, "the size of the input");
   rules::require_positive(output, "the pooled size");
   checked_multiply(checked_add(input, 1), output);
   const std::int64_t widest = std::min(input, input / output + 2);
-  Bins bins{Tensor(DType::int64, {output, widest}), Tensor(DType::float64, {output, widest})};
-  std::size_t index = 0;
-  for (std::int64_t bin = 0; bin < output; ++bin) {
-    const std::int64_t first = bin * input / output;
-    const std::int64_t end = ((bin + 1) * input + output - 1) / output;
-    for (std::int64_t cell = first; cell < first + widest; ++cell, ++index) {
-      bins.cells.set_integer(index, std::min(cell, end - 1));
-      bins.shares.set_real(index, cell < end ? 1 / static_cast<double>(end - first) : 0);
+  const DType dtype = kind == BinTable::cells ? DType::int64 : DType::float64;
+  return b.lazy_constant({dtype, Shape{output, widest}}, [=] {
+    Tensor table(dtype, {output, widest});
+    std::size_t index = 0;
+    for (std::int64_t bin = 0; bin < output; ++bin) {
+      const std::int64_t first = bin * input / output;
+      const std::int64_t end = ((bin + 1) * input + output - 1) / output;
+      for (std::int64_t cell = first; cell < first + widest; ++cell, ++index) {
+        if (kind == BinTable::cells) {
+          table.set_integer(index, std::min(cell, end - 1));
+        } else if (cell < end) {
+          table.set_real(index, 1 / static_cast<double>(end - first));
+        }
+      }
     }
-  }
-  return bins;
+    return table;
+  });
 }
 
 }  // namespace
@@ -114,10 +121,12 @@ Vars adaptive_pool(Builder& b, Var x, prim::PoolOp op, const Integers& sizes) {
     places = b.broadcast(b.reshape(b.iota(b.index(element_count(cells))), cells), b.shape_of(x));
   }
   for (std::int64_t axis = rank - 2; axis > 0; --axis) {
-    Bins bins = bins_of(b.dim(x, axis), sizes[static_cast<std::size_t>(axis - 1)]);
-    Shape shares_shape = bins.shares.shape();
+    const auto table = [&](BinTable kind) {
+      return bin_table(b, kind, b.dim(x, axis), sizes[static_cast<std::size_t>(axis - 1)]);
+    };
+    const Var cells = table(BinTable::cells);
+    Shape shares_shape{b.dim(cells, 0), b.dim(cells, 1)};
     shares_shape.resize(static_cast<std::size_t>(rank + 1 - axis), 1);
-    const Var cells = b.constant(std::move(bins.cells));
     const Var members = b.gather(pooled, cells, axis);
     if (takes_max) {
       const Var best = unsqueeze(b, b.emit(prim::ArgReduce{.axis = axis + 1}, {members}), {axis + 1});
@@ -126,7 +135,7 @@ Vars adaptive_pool(Builder& b, Var x, prim::PoolOp op, const Integers& sizes) {
       pooled = b.reduce(ReduceOp::max, members, {axis + 1}, false);
       continue;
     }
-    const Var shares = b.reshape(b.convert(b.constant(std::move(bins.shares)), b.dtype(pooled)), shares_shape);
+    const Var shares = b.reshape(b.convert(table(BinTable::shares), b.dtype(pooled)), shares_shape);
     const Var parts = op == prim::PoolOp::average ? b.multiply(members, shares) : members;
     pooled = b.reduce(ReduceOp::sum, b.select(b.equal(shares, 0), 0, parts), {axis + 1}, false);
   }

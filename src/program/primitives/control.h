@@ -44,7 +44,7 @@ struct WriteState {
   std::uint32_t slot = 0;
 };
 
-// (boolean tensor) -> nothing. The run stops unless every element is true. Never dropped.
+// (boolean tensor) -> nothing. The run stops unless every element is true. Dropped only where it is proved to hold.
 struct Require {
   ErrorKind kind = ErrorKind::unpredictable;
   std::string message;

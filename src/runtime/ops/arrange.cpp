@@ -73,6 +73,16 @@ void copy_slices(const Tensor& x, std::span<const std::int64_t> places, std::siz
   }
 }
 
+std::vector<std::size_t> shrinking_axes_first(Dims from, Dims to) {
+  std::vector<std::size_t> axes;
+  for (const bool shrinks : {true, false}) {
+    for (std::size_t axis = 0; axis < from.size(); ++axis) {
+      if ((to[axis] < from[axis]) == shrinks) axes.push_back(axis);
+    }
+  }
+  return axes;
+}
+
 Tensor picked(const Tensor& x, std::size_t axis, std::span<const std::int64_t> places) {
   Shape shape = x.shape();
   shape[axis] = std::ssize(places);

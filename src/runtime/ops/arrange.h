@@ -41,5 +41,7 @@ void copy_slices(const Tensor& x, std::span<const std::int64_t> places, std::siz
                  std::size_t first_slice = 0);
 // result[..., i, ...] = x[..., places[i], ...]
 Tensor picked(const Tensor& x, std::size_t axis, std::span<const std::int64_t> places);
+// The order in which to take a shape to another, axis by axis, so that nothing between is larger than both.
+std::vector<std::size_t> shrinking_axes_first(Dims from, Dims to);
 
 }  // namespace tl::runtime

@@ -29,7 +29,7 @@ Tensor evaluate(const prim::Reshape& /*reshape*/, const Call& call) {
 Tensor evaluate(const prim::Pad& pad, const Call& call) {
   const prim::Integers before = call[1].to_integers();
   Tensor result = take(call.operands[0]);
-  for (std::size_t axis = 0; axis < before.size(); ++axis) {
+  for (const std::size_t axis : shrinking_axes_first(result.shape(), call.shape())) {
     const std::int64_t size = result.shape()[axis];
     if (before[axis] == 0 && size == call.shape()[axis]) continue;
     prim::Integers cells(static_cast<std::size_t>(call.shape()[axis]));

@@ -136,7 +136,8 @@ struct RationalAxis {
 template <class Number>
 Tensor rational_linear(const Call& call) {
   Tensor result = converted(call[0], {wide_type<Number>});
-  for (const std::size_t axis : {1U, 2U}) {
+  for (const std::size_t axis : shrinking_axes_first(result.shape(), call.shape())) {
+    if (axis != 1 && axis != 2) continue;
     const RationalAxis along(call, axis);
     const auto unit = static_cast<Number>(std::is_same_v<Number, double> ? along.numerator : 1);
     std::vector<Tap<Number>> taps;
@@ -152,7 +153,8 @@ Tensor rational_linear(const Call& call) {
 
 Tensor rational_nearest(const Call& call) {
   Tensor result = call[0];
-  for (const std::size_t axis : {1U, 2U}) {
+  for (const std::size_t axis : shrinking_axes_first(result.shape(), call.shape())) {
+    if (axis != 1 && axis != 2) continue;
     const RationalAxis along(call, axis);
     prim::Integers cells;
     for (const Between& between : along.cells) {
@@ -169,8 +171,10 @@ Tensor rational_nearest(const Call& call) {
 Tensor evaluate(const prim::Resize& resize, const Call& call) {
   const bool is_nearest = resize.mode == prim::ResizeMode::nearest;
   Tensor result = is_nearest ? take(call.operands[0]) : converted(call[0], {DType::float64});
-  for (std::size_t i = 0; i < resize.axes.size(); ++i) {
-    const auto index = static_cast<std::size_t>(resize.axes[i]);
+  for (const std::size_t index : shrinking_axes_first(result.shape(), call.shape())) {
+    const auto listed = std::ranges::find(resize.axes, static_cast<Integer>(index));
+    if (listed == resize.axes.end()) continue;
+    const auto i = static_cast<std::size_t>(listed - resize.axes.begin());
     ResizedAxis axis{result.shape()[index], call.shape()[index]};
     axis.scale = call.optional(2) ? static_cast<float>(call[2].real_at(i))
                                   : static_cast<float>(axis.output) / static_cast<float>(axis.input);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "program/composite/axes.h"
 #include "runtime/ops/arrange.h"
 
 namespace tl::runtime {
@@ -26,9 +27,7 @@ Tensor Rows::make_result(DType dtype, std::size_t length) const {
 
 Tensor Rows::restored(Tensor result) const {
   if (!is_moved_) return result;
-  prim::Integers inverse(order_.size());
-  for (std::size_t i = 0; i < order_.size(); ++i) inverse[static_cast<std::size_t>(order_[i])] = static_cast<int>(i);
-  return transposed(result, inverse);
+  return transposed(result, inverse_of(order_));
 }
 
 }  // namespace tl::runtime

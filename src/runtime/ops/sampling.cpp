@@ -174,7 +174,7 @@ void average_own_channels(const Image& image, const Box& region, float scale, Pa
   };
   const Cells rows = cells(region.top, region.bottom, row, image.height);
   const Cells columns = cells(region.left, region.right, column, image.width);
-  const auto bin = static_cast<std::size_t>(row.index * column.count + column.index);
+  const auto bin = static_cast<std::size_t>(double{row.index} * column.count + column.index);
   const std::size_t bins = image.channels / result.size();
   const float weight = 1 / real(std::max<std::size_t>(rows.count() * columns.count(), 1));
   for (std::size_t y = rows.first; y < rows.end; ++y) {

@@ -60,7 +60,7 @@ Tensors evaluate(const prim::CtcGreedyDecode& decode, const Call& call) {
   Tensor classes = zeros(call.results[0]);
   Tensor counts = zeros(call.results[1]);
   std::ranges::fill(classes.elements<Integer>(), -1);
-  Integers keys(dim(call[0], 2));
+  Integers keys(steps == 0 ? 0 : dim(call[0], 2));
   for (std::size_t sequence = 0; sequence < counts.size(); ++sequence) {
     const std::size_t length = below(call[1].integer_at(sequence), steps + 1, "a length");
     std::size_t count = 0;
@@ -80,7 +80,7 @@ Tensors evaluate(const prim::CtcGreedyDecode& decode, const Call& call) {
 Tensor evaluate(const prim::CtcLoss& loss, const Call& call) {
   const std::size_t steps = dim(call[0], 1);
   Tensor result = zeros(call.type());
-  std::vector<double> logits(dim(call[0], 2));
+  std::vector<double> logits(steps == 0 ? 0 : dim(call[0], 2));
   for (std::size_t sequence = 0; sequence < result.size(); ++sequence) {
     const std::vector<std::size_t> states = ctc_states(loss, call, sequence);
     const std::size_t length = below(call[1].integer_at(sequence), steps + 1, "a length");

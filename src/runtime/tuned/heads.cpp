@@ -19,6 +19,9 @@ namespace {
 using kernels::Stage;
 using kernels::Storage;
 
+// Of the tables that a kernel is made with, before the memory of the run is reckoned.
+constexpr std::int64_t most_table_rows = 1 << 22;
+
 // A convolution, or a matrix product seen as one.
 struct Layer {
   kernels::Image image;
@@ -128,6 +131,8 @@ bool can_pool(const Facts& facts, const Step& step, const prim::Pool& pool) {
   constexpr std::int64_t most_taps = 1 << 12;
   if (known_element_count(pool.kernel).value_or(most_taps) >= most_taps) return false;
   if (!kernels::Band::serves(image_of(facts, x, pool.window, pool.kernel))) return false;
+  const std::int64_t pixels = element_count(spatial_axes(facts.shape(step.outputs[0])));
+  if (pool.op == prim::PoolOp::average && pixels > most_table_rows) return false;
   if (is_real(facts.dtype(x))) return pool.op != prim::PoolOp::max || pool.nan == prim::NanMode::propagate;
   return is_integer(facts.dtype(x)) && facts.range(step.outputs[0]).is_below(exact_floats) &&
          (pool.op == prim::PoolOp::max || facts.never_overflows(step.outputs[0]));
@@ -181,6 +186,7 @@ bool can_produce(const Facts& facts, const Step& step) {
     constexpr std::int64_t most_packed_elements = 1 << 26;
     const std::int64_t columns = facts.shape(step.outputs[0]).back() + std::int64_t{kernels::panel_columns};
     if (facts.shape(x).back() * columns > most_packed_elements) return false;
+    if (matrix_count(facts.shape(step.outputs[0])) > most_table_rows) return false;
     return !matmul->transpose_a && facts.dtype(x) == DType::float32 && facts.dtype(step.inputs[1]) == DType::float32;
   }
   if (const auto* pool = primitive_of<prim::Pool>(step)) return can_pool(facts, step, *pool);
