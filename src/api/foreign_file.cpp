@@ -98,6 +98,10 @@ std::optional<Error> account_of(const ByteSource& file) {
 
 bool is_placeholder(const ByteSource& file) { return !placeholder_account_of(file).empty(); }
 
+void refuse_placeholder(const ByteSource& file) {
+  if (is_placeholder(file)) fail_invalid(placeholder_account_of(file));
+}
+
 void explain_placeholder(Document& document, std::string_view name, const ByteSource& file) {
   Model& model = document.model;
   const std::string cause = concat(file.name(), ": ", placeholder_account_of(file));

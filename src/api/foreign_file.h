@@ -11,6 +11,8 @@ namespace tl {
 
 // A Git LFS pointer or a server's error page.
 bool is_placeholder(const ByteSource& file);
+// Throws `invalid` for one, saying what it is.
+void refuse_placeholder(const ByteSource& file);
 // For weights that are missing from the document under that name, since all there is of them is a placeholder.
 void explain_placeholder(Document& document, std::string_view name, const ByteSource& file);
 

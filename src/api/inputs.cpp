@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "api/foreign_file.h"
 #include "api/image_input.h"
 #include "core/example_shape.h"
 #include "core/packing.h"
@@ -146,6 +147,7 @@ class InputSet {
   }
 
   Tensor read_raw(std::size_t position, const ByteSource& file) const {
+    refuse_placeholder(file);
     const TensorType& type = types_[position];
     if (!type.is_static()) fail_usage(description_of(position), ": raw bytes need its whole shape");
     const std::uint64_t size = packed_byte_size(type.dtype, *type.shape);

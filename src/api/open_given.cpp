@@ -25,7 +25,7 @@ class RenamedFile final : public ByteSource {
 };
 
 std::vector<Source> files_in_archive(const Source& archive) try {
-  std::vector<Source> files = files_in_zip(archive, limits::decoded_file_bytes);
+  std::vector<Source> files = files_in_zip(archive, limits::decoded_file_bytes, most_packed_files);
   if (files.empty()) fail_invalid("the archive is empty");
   return files;
 } catch (Error& error) {
@@ -33,7 +33,8 @@ std::vector<Source> files_in_archive(const Source& archive) try {
   throw;
 }
 
-// Browsers rename a second download to "model (1).bin", or to "model(1).bin".
+}  // namespace
+
 std::string without_copy_number(std::string_view name) {
   std::string_view stem = stem_of(name);
   const std::size_t bracket = stem.rfind('(');
@@ -42,8 +43,6 @@ std::string without_copy_number(std::string_view name) {
   if (is_numbered) stem = trim(stem.substr(0, bracket));
   return lower_case(concat(stem, extension_of(name)));
 }
-
-}  // namespace
 
 Source renamed(Source file, std::string_view name) { return std::make_shared<RenamedFile>(std::move(file), name); }
 

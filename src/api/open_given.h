@@ -25,6 +25,8 @@ struct GivenFile {
 };
 
 Source renamed(Source file, std::string_view name);
+// In lower case. Browsers rename a second download to "model (1).bin", or to "model(1).bin".
+std::string without_copy_number(std::string_view name);
 
 // A zip archive, unless it is NumPy's.
 bool is_archive(const ByteSource& file);

@@ -23,13 +23,16 @@ struct FolderCloser {
 };
 
 // Only the folder's own entries are compared with the name, in any letter case. Empty if there is none.
-std::string entry_named(const std::string& folder, std::string_view name) {
+std::string entry_named(const std::string& folder, std::string_view name, bool takes_only_copy) {
   const std::unique_ptr<DIR, FolderCloser> entries(opendir(folder.c_str()));
+  const std::string plain_name = without_copy_number(name);
   std::string match;
+  std::vector<std::string> copies;
   while (const dirent* entry = entries && match != name ? readdir(entries.get()) : nullptr) {
     if (equal_ignoring_case(entry->d_name, name)) match = entry->d_name;
+    if (takes_only_copy && without_copy_number(entry->d_name) == plain_name) copies.emplace_back(entry->d_name);
   }
-  return match;
+  return match.empty() && copies.size() == 1 ? copies.front() : match;
 }
 
 // With every link followed. Empty if it leads nowhere.
@@ -51,20 +54,23 @@ bool lies_with_model(const std::string& path, const std::string& model) {
 }
 
 // A name with a folder, such as "./weights.bin", is the model's own choice: not even a link takes it out of its folder.
+// Any other follows from the model's name, and people do link those to weights that lie elsewhere.
 Source find_beside(const std::string& model, std::string_view name) {
+  const bool is_chosen = name.contains('/');
   std::string path = folder_of(model);
   for (const std::string_view part : split(name, '/')) {
     if (part == ".") continue;
-    const std::string entry = entry_named(path, part);
+    const std::string entry = entry_named(path, part, !is_chosen);
     if (entry.empty()) return nullptr;
+    if (is_chosen && part.starts_with('.')) fail_invalid(name, " is hidden; give its path too, to have it read");
     path += entry + '/';
   }
   path.pop_back();
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return nullptr;
-  if (name.contains('/') && !lies_with_model(path, model)) {
-    fail_invalid(name,
-                 " is a link that leads out of the model's folder; name that file after the model to have it read");
+  const bool is_of_its_kind = !is_chosen && equal_ignoring_case(extension_of(real_path(path)), extension_of(name));
+  if (!is_of_its_kind && !lies_with_model(path, model)) {
+    fail_invalid(name, " is a link that leads out of the model's folder; give its path too, to have it read");
   }
   return file_source(path);
 }

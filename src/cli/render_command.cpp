@@ -6,6 +6,7 @@
 #include "api/render.h"
 #include "api/report.h"
 #include "cli/commands.h"
+#include "cli/output_argument.h"
 #include "cli/terminal.h"
 #include "core/embedded_file.h"
 #include "core/text.h"
@@ -87,7 +88,7 @@ ExitStatus render_command(const Arguments& arguments) {
   const std::string svg =
       render_svg(document.model, options, arguments.theme == "dark" ? Palette::dark() : Palette::light(),
                  small_constants_of(document));
-  FileSink sink(arguments.output);
+  FileSink sink(output_path_of(arguments, document));
   if (is_page(arguments.output)) {
     write_page(arguments, document, options.graph, svg, sink);
   } else {

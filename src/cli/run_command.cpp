@@ -6,6 +6,7 @@
 #include "api/session.h"
 #include "cli/commands.h"
 #include "cli/input_argument.h"
+#include "cli/output_argument.h"
 #include "cli/terminal.h"
 #include "io/npz.h"
 
@@ -29,7 +30,7 @@ ExitStatus run_command(const Arguments& typed) {
   std::vector<NamedTensor> inputs = inputs_of(document, arguments);
   // Opened first, so that a long run does not end in a path that cannot be written.
   std::optional<FileSink> sink;
-  if (!arguments.output.empty()) sink.emplace(arguments.output);
+  if (!arguments.output.empty()) sink.emplace(output_path_of(arguments, document));
 
   std::optional<ProgressLine> progress(std::in_place);
   RunResult result = Session(document).run(

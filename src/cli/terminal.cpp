@@ -45,7 +45,7 @@ void print_table(std::string_view heading, const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::clamp(width_of(row[column]), widths[column], widest);
+      widths[column] = std::clamp(width_of(printable(row[column])), widths[column], widest);
     }
   }
   if (!heading.empty()) write(stdout, concat('\n', printable(heading), '\n'));
@@ -54,7 +54,7 @@ void print_table(std::string_view heading, const std::vector<Row>& rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (widths[column] == 0) continue;
       line += row[column];
-      line.append(2 + widths[column] - std::min(widths[column], width_of(row[column])), ' ');
+      line.append(2 + widths[column] - std::min(widths[column], width_of(printable(row[column]))), ' ');
     }
     print_line(line.substr(0, line.find_last_not_of(' ') + 1));
   }

@@ -28,6 +28,8 @@ void Error::compose() {
   if (!file_.empty()) message_ += concat(file_, ": ");
   if (!node_.empty()) message_ += concat("node ", shortened(node_, longest_name), ": ");
   message_ += cause_;
+  // A name from a file may hold a NUL, at which `what` would end.
+  if (message_.contains('\0')) message_ = join(split(message_, '\0'), "\\x00");
 }
 
 void fail(ErrorKind kind, std::string cause) { throw Error(kind, std::move(cause)); }

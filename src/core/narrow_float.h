@@ -7,8 +7,6 @@
 
 namespace tl {
 
-inline bool is_narrow_float(DType dtype) { return is_real(dtype) && bits_of(dtype) < 32; }
-
 float decode_narrow_float(DType dtype, std::uint16_t code);
 
 // Rounds to nearest, ties to even, as ml_dtypes does: a value out of range becomes infinite where the type has an

@@ -45,7 +45,10 @@ std::size_t printable_length(std::string_view text) {
   constexpr std::array<std::uint32_t, 3> smallest{0xA0, 0x800, 0x10000};
   const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
   const bool is_noncharacter = code == 0xFFFE || code == 0xFFFF;
-  return code >= smallest[length - 2] && code <= 0x10FFFF && !is_surrogate && !is_noncharacter ? length : 0;
+  // These would turn the text after the name around too.
+  const bool sets_direction = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  if (is_surrogate || is_noncharacter || sets_direction) return 0;
+  return code >= smallest[length - 2] && code <= 0x10FFFF ? length : 0;
 }
 
 }  // namespace

@@ -9,9 +9,14 @@ std::string_view json_body(std::string_view text) {
   return trim(text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text);
 }
 
+bool starts_as_json(std::string_view text) {
+  const std::string_view body = json_body(text);
+  return body.starts_with('{') || body.starts_with('[') || body.starts_with("//") || body.starts_with("/*");
+}
+
 std::optional<std::string_view> text_after_json_key(std::string_view head, std::string_view key) {
   const std::string_view body = json_body(head);
-  if (!body.starts_with('{') && !body.starts_with('[') && !body.starts_with('/')) return std::nullopt;
+  if (!starts_as_json(body)) return std::nullopt;
   for (std::size_t at = body.find(key, 1); at != std::string_view::npos; at = body.find(key, at + 1)) {
     const char before = body[at - 1];
     const bool is_quoted = before == '"' || before == '\'';

@@ -9,7 +9,10 @@ namespace tl {
 // Without a byte order mark or surrounding space.
 std::string_view json_body(std::string_view text);
 
-// All that follows the first such key and its colon, if the text is an object or a list. The key may be at any depth,
+// Whether the text starts as an object, a list or a comment does.
+bool starts_as_json(std::string_view text);
+
+// All that follows the first such key and its colon, if the text starts as JSON. The key may be at any depth,
 // in either kind of quotes or none.
 std::optional<std::string_view> text_after_json_key(std::string_view head, std::string_view key);
 

@@ -51,6 +51,8 @@ void FileSink::write(std::uint64_t offset, std::span<const std::byte> bytes) {
 
 void FileSink::commit() {
   write(0, {});
+  // A file that was private stays so.
+  if (struct stat replaced{}; stat(path_.c_str(), &replaced) == 0) fchmod(fileno(file_), replaced.st_mode & 0777U);
   if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 || std::fclose(std::exchange(file_, nullptr)) != 0 ||
       std::rename(draft_path_.c_str(), path_.c_str()) != 0) {
     fail_to_write();

@@ -27,6 +27,8 @@ class ZipArchive {
   ZipArchive(const ZipArchive&) = delete;
   ZipArchive& operator=(const ZipArchive&) = delete;
 
+  std::uint64_t entry_count() const { return summary_.number_entry; }
+
   // Throws `over_limit` if they unpack to more than `most_bytes`.
   std::vector<Entry> entries(std::uint64_t most_bytes, const std::function<bool(std::string_view)>& is_wanted) {
     std::vector<Entry> entries;
@@ -100,6 +102,18 @@ class ZippedFile final : public ByteSource {
   mutable Bytes unpacked_;
 };
 
+std::string with_slashes(std::string_view name) {
+  std::string path(name);
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+bool is_shown(std::string_view name) {
+  const std::string path = with_slashes(name);
+  const auto is_hidden = [](std::string_view part) { return part.starts_with('.') && part != "." && part != ".."; };
+  return !file_name_of(path).empty() && std::ranges::none_of(split(path, '/'), is_hidden);
+}
+
 }  // namespace
 
 bool is_zip(std::span<const std::byte> head) {
@@ -113,16 +127,16 @@ void read_zip(const ByteSource& file, std::uint64_t most_bytes, const std::funct
     take({entry.name, archive.unpack_start(entry, entry.facts.uncompressed_size)});
 }
 
-std::vector<Source> files_in_zip(const Source& file, std::uint64_t most_bytes) {
+std::vector<Source> files_in_zip(const Source& file, std::uint64_t most_bytes, std::size_t most_files) {
   const auto archive = std::make_shared<ZipArchive>(*file);
-  const auto is_shown = [](std::string_view name) {
-    return !file_name_of(name).empty() && !file_name_of(name).starts_with('.');
-  };
+  // Folders and hidden files have entries too.
+  constexpr std::size_t entries_for_a_file = 6;
+  if (archive->entry_count() > most_files * entries_for_a_file)
+    fail_over_limit("the archive holds more than ", grouped_text(most_files), " files: open the model's own");
   std::vector<Source> files;
   for (const ZipArchive::Entry& entry : archive->entries(most_bytes, is_shown)) {
-    std::string path = concat(file->name(), "/", entry.name);
-    std::ranges::replace(path, '\\', '/');
-    files.push_back(std::make_shared<ZippedFile>(std::move(path), file, archive, entry));
+    files.push_back(
+        std::make_shared<ZippedFile>(concat(file->name(), "/", with_slashes(entry.name)), file, archive, entry));
   }
   return files;
 }

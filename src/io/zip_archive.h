@@ -22,7 +22,7 @@ void read_zip(const ByteSource& file, std::uint64_t most_bytes, const std::funct
               const std::function<void(ZipEntry)>& take);
 
 // Each is named by its path, such as "net.zip/data/w.bin", and is unpacked when it is read; hidden ones are left out.
-// Throws as read_zip does.
-std::vector<Source> files_in_zip(const Source& file, std::uint64_t most_bytes);
+// Throws as read_zip does, and `over_limit` at once for far more than `most_files`.
+std::vector<Source> files_in_zip(const Source& file, std::uint64_t most_bytes, std::size_t most_files);
 
 }  // namespace tl

@@ -12,11 +12,17 @@ ZipStream& stream_of(void* opaque) { return *static_cast<ZipStream*>(opaque); }
 uLong read(void* opaque, void* /*file*/, void* destination, uLong count) try {
   ZipStream& stream = stream_of(opaque);
   if (stream.position >= stream.size) return 0;
-  const Bytes bytes =
-      stream.source->read(stream.position, std::min<std::uint64_t>(count, stream.size - stream.position));
-  std::ranges::copy(bytes, static_cast<std::byte*>(destination));
-  stream.position += bytes.size();
-  return bytes.size();
+  constexpr std::uint64_t least_bytes = 4096;
+  const std::uint64_t left = stream.size - stream.position;
+  const std::uint64_t length = std::min<std::uint64_t>(count, left);
+  if (stream.position < stream.ahead_start || stream.position + length > stream.ahead_start + stream.ahead.size()) {
+    stream.ahead = stream.source->read(stream.position, std::min(std::max(length, least_bytes), left));
+    stream.ahead_start = stream.position;
+  }
+  std::copy_n(stream.ahead.data() + (stream.position - stream.ahead_start), length,
+              static_cast<std::byte*>(destination));
+  stream.position += length;
+  return static_cast<uLong>(length);
 } catch (...) {
   stream_of(opaque).failure = std::current_exception();
   return 0;

@@ -15,6 +15,9 @@ struct ZipStream {
   ByteSink* sink = nullptr;
   std::uint64_t size = 0;
   std::uint64_t position = 0;
+  // minizip reads an archive's list a few bytes at a time.
+  Bytes ahead;
+  std::uint64_t ahead_start = 0;
   // An exception must not unwind through C code, so it waits here until minizip has returned.
   std::exception_ptr failure;
 

@@ -107,6 +107,13 @@ def test_every_command_knows_an_input_by_the_same_names(command, name, tmp_path)
     tensorloupe(command, tmp_path / "m.xml", "--shape", f"{name}=1,5")
 
 
+def test_a_message_goes_on_after_a_nul_in_a_name(tmp_path):
+    test = {"tosa_file": str(SAMPLES / "digits.tosa"), "ifm_name": ["image\0"], "ifm_file": ["seven.npy"]}
+    np.save(tmp_path / "seven.npy", SEVEN)
+    (tmp_path / "desc.json").write_text(json.dumps(test))
+    assert r"named image\x00; it has image" in tensorloupe("run", tmp_path / "desc.json", status=2).stderr
+
+
 def test_the_plain_kernels_give_the_same_scores(tmp_path):
     assert_close(scores_for(tmp_path, "--input", SAMPLES / "digit-7.npy", "--reference"), SCORES, 1e-5)
 

@@ -83,3 +83,23 @@ def test_xml_entities_are_not_expanded(tmp_path):
     )
     (tmp_path / "m.xml").write_text(text)
     assert inspect(tmp_path / "m.xml")["name"] == "&e12; &file; <"
+
+
+@pytest.mark.parametrize(
+    ("layer", "clean", "typed"),
+    [
+        ("Elu", 'alpha="0.5"', 'alpha="0,5"'),
+        ("Elu", 'alpha="-0.125"', 'alpha="-0,125"'),
+        ("MaxPool", 'strides="1,2"', 'strides="1; 2"'),
+        ("MaxPool", 'strides="1,2"', 'strides=" 1  2"'),
+        ("PriorBox", 'variance="0.1,0.2"', 'variance="0,1;0,2"'),
+        ("Elu", None, 'alpha="1,234"'),
+    ],
+)
+def test_numbers_as_other_locales_write_them(layer, clean, typed, tmp_path):
+    def attributes(data):
+        text = f'<layer id="0" name="it" type="{layer}" version="opset1"><data {data}/></layer>'
+        (tmp_path / "model.xml").write_text(f'<net version="11"><layers>{text}</layers><edges/></net>')
+        return inspect(tmp_path / "model.xml")["graphs"][0]["nodes"][0]["attributes"]
+
+    assert attributes(typed) == (attributes(clean) if clean else {"alpha": "1,234"})

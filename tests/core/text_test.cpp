@@ -22,6 +22,7 @@ TEST_CASE("a number is the whole text or nothing") {
 
 TEST_CASE("terminal escapes and broken UTF-8 stay text") {
   CHECK(printable("\x1b[31m卷积\xc2\x9b\xff") == "\\x1b[31m卷积\\xc2\\x9b\\xff");
+  CHECK(printable("\u202Ex\u202C") == "\\xe2\\x80\\xaex\\xe2\\x80\\xac");
   CHECK(shortened("卷积层", 4) == "卷…");
 }
 

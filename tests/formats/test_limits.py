@@ -50,6 +50,30 @@ def test_file_size(suffix, size, tmp_path):
     assert "2.1 GB" in refusal("check", path)
 
 
+@pytest.mark.parametrize("identifier", [b"TFL3", b"MSL2"])
+def test_a_flatbuffer_that_starts_past_the_limit(identifier, tmp_path):
+    path = tmp_path / "model"
+    path.write_bytes((2**31 + 64).to_bytes(4, "little") + identifier)
+    os.truncate(path, 2**31 + 4096)
+    assert "2.1 GB" in refusal("check", path)
+
+
+@pytest.mark.parametrize("count", [10_001, 70_000])
+def test_files_in_a_zip(count, tmp_path):
+    with zipfile.ZipFile(tmp_path / "model.zip", "w") as archive:
+        for number in range(count):
+            archive.writestr(str(number), "")
+    assert "10,000 files" in refusal("check", tmp_path / "model.zip")
+
+
+def test_weights_that_do_not_fit_a_page(tmp_path):
+    path = models.write(models.chain(1), tmp_path / "model.xml")
+    with path.with_suffix(".bin").open("ab") as weights:
+        weights.truncate(250_000_001)
+    assert "model.bin is left out" in tensorloupe("render", path, "--output", tmp_path / "page.html").stderr
+    assert (tmp_path / "page.html").stat().st_size < 20e6
+
+
 @pytest.mark.parametrize(
     ("name", "command"),
     [("model.zip", ["check"]), ("inputs.npz", ["run", ROOT / "web" / "samples" / "digits.tosa", "--input"])],

@@ -27,7 +27,10 @@ Buffer Buffer::read(std::string_view schema_name, const ByteSource& file) {
     Bytes bytes = file.read(0, std::min(length, most));
     const std::string damage = find_damage(schema, bytes);
     if (damage.empty()) return {schema, std::move(bytes)};
-    if (length >= most) fail_invalid(damage);
+    const bool starts_too_late = most < file.size() && flatbuffers::ReadScalar<std::uint32_t>(bytes.data()) >= most;
+    if (length < most && !starts_too_late) continue;
+    if (most == file.size()) fail_invalid(damage);
+    fail_over_limit("the model is damaged, or does not end within the limit of ", byte_size_text(most));
   }
 }
 
@@ -39,7 +42,8 @@ Buffer Buffer::parse_json(std::string_view schema_name, std::string_view text) {
   const auto schema = wire_schema_bytes(schema_name);
   parser.Deserialize(schema.data(), schema.size());
   if (!parser.ParseJson(std::string(text).c_str())) {
-    fail_invalid("the JSON is cut off or does not fit its schema: line ", shortened(trim(parser.error_), 200));
+    fail_invalid("the JSON is cut off or does not fit its schema: line ", shortened(trim(parser.error_), 200),
+                 parser.error_.contains("unknown ") ? " (letter case counts)" : "");
   }
   const auto built = std::as_bytes(std::span(parser.builder_.GetBufferPointer(), parser.builder_.GetSize()));
   // The parser lets a union's tag and member disagree.

@@ -102,12 +102,10 @@ Container open_binary(const ByteSource& file, std::string_view identifier) {
 
 Match sniff_container(const Probe& probe) {
   const std::string_view head = probe.head;
-  if (json_body(head).starts_with('{')) {
-    // In a large model the tensors come long after the first nodes.
-    const bool is_model =
-        has_json_key(head, "allTensors") ||
-        (has_json_key(head, "nodes") && has_json_key(head, "value_type") && has_json_key(head, "outputIndex"));
-    if (is_model) return Match::certain;
+  // In a large model the tensors come long after the first nodes.
+  if (has_json_key(head, "allTensors") ||
+      (has_json_key(head, "nodes") && has_json_key(head, "value_type") && has_json_key(head, "outputIndex"))) {
+    return Match::certain;
   }
   if (flatbuffer::identifier_of(head).starts_with("MSL") || !cipher_of(head).empty()) return Match::certain;
   return looks_like_unmarked_model(probe.file) ? Match::plausible : Match::none;
@@ -120,7 +118,7 @@ Container open_container(const ByteSource& file) {
     fail_unsupported("this MindSpore model is encrypted with ", cipher, "; convert it again without encryption");
   }
   const std::string_view identifier = flatbuffer::identifier_of(head);
-  const bool is_json = !identifier.starts_with("MSL") && json_body(head).starts_with('{');
+  const bool is_json = !identifier.starts_with("MSL") && starts_as_json(head);
   Container container = is_json ? open_json(file) : open_binary(file, identifier);
 
   const flatbuffer::Table root = container.buffer.root();

@@ -45,7 +45,7 @@ void require_parsed(const pugi::xml_parse_result& result, std::size_t size) {
 }
 
 std::int64_t version_of(pugi::xml_node net) {
-  if (!net.child("layers")) fail_invalid("the <net> has no <layers>, so this is no OpenVINO IR");
+  if (!net.child("layers")) fail_invalid("the <net> has no <layers> (letter case counts), so this is no OpenVINO IR");
   const std::optional<std::int64_t> version = parse_whole(net.attribute("version").value());
   if (!version) fail_invalid("the <net> states no IR version");
   if ((*version < oldest_version || *version > last_legacy_version) && *version != 10 && *version != 11) {

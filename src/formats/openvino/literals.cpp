@@ -33,6 +33,16 @@ std::optional<Literal> real_literal(std::string_view text) {
   return is_float ? Literal::of_float32(static_cast<float>(*value)) : Literal::of_float64(*value);
 }
 
+// As some locales write it. "1,234" is left as it is, since in others that is over a thousand.
+std::string with_decimal_point(std::string_view text) {
+  std::string number(text);
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) return number;
+  const bool may_be_grouped = text.size() - comma == 4 && parse_integer(text.substr(0, comma)) != 0;
+  if (!may_be_grouped) number[comma] = '.';
+  return number;
+}
+
 std::optional<Literal> guessed_number(std::string_view text) {
   // Words such as "nan" and "0x10" are more likely names.
   if (text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) return std::nullopt;
@@ -49,7 +59,7 @@ std::optional<Literal> element_literal(std::string_view text, ElementKind kind) 
       const std::optional<std::int64_t> whole = parse_whole(text);
       return whole ? Literal::of_integer(*whole) : unsigned_literal(text);
     }
-    case ElementKind::real: return real_literal(text);
+    case ElementKind::real: return real_literal(with_decimal_point(text));
     case ElementKind::symbol: return Literal::of_symbol(text);
     case ElementKind::any: return guessed_literal(text);
     default: return Literal::of_string(text);
@@ -57,11 +67,12 @@ std::optional<Literal> element_literal(std::string_view text, ElementKind kind) 
 }
 
 template <class ReadItem>
-std::optional<Literal> list_literal(std::string_view text, ReadItem read_item) {
+std::optional<Literal> list_literal(std::string_view text, ReadItem read_item, char separator = ',') {
   std::vector<Literal> items;
   text = trim(text);
-  if (text.ends_with(',')) text.remove_suffix(1);
-  for (const std::string_view piece : split(text, ',')) {
+  if (text.ends_with(separator)) text.remove_suffix(1);
+  for (const std::string_view piece : split(text, separator)) {
+    if (separator == ' ' && piece.empty()) continue;
     std::optional<Literal> item = read_item(piece);
     if (!item) return std::nullopt;
     items.push_back(std::move(*item));
@@ -72,7 +83,10 @@ std::optional<Literal> list_literal(std::string_view text, ReadItem read_item) {
 Literal typed_literal(std::string_view text, AttributeType type) {
   if (type.list_depth == 0 && type.element == ElementKind::string) return Literal::of_string(text);
   const auto read_item = [&](std::string_view piece) { return element_literal(piece, type.element); };
-  std::optional<Literal> literal = type.list_depth == 0 ? read_item(trim(text)) : list_literal(text, read_item);
+  const bool has_numbers = type.element == ElementKind::integer || type.element == ElementKind::real;
+  const char separator = has_numbers && text.contains(';') ? ';' : has_numbers && !text.contains(',') ? ' ' : ',';
+  std::optional<Literal> literal =
+      type.list_depth == 0 ? read_item(trim(text)) : list_literal(text, read_item, separator);
   return literal ? std::move(*literal) : Literal::of_string(text);
 }
 

@@ -49,6 +49,14 @@ def test_binary_and_json_agree(name, generation, tmp_path):
     assert inspect(to_json(path, generation, tmp_path)) == inspect(path) | {"files": ANY}
 
 
+@pytest.mark.parametrize("comment", ["// Edited\n", "/* Edited */"])
+def test_json_may_start_with_a_comment(comment, tmp_path):
+    path = model_of(Case("Concat", [X, X], {"axis": 1}), "MSL2").write(tmp_path / "model")
+    text = path.with_suffix(".json")
+    text.write_text(comment + text.read_text())
+    assert inspect(text) == inspect(path) | {"files": ANY}
+
+
 @pytest.mark.parametrize("generation", ["MSL0", "MSL1"])
 def test_old_files_use_the_old_operators(generation, tmp_path):
     """Concat has the number of MSL2's Abs."""
