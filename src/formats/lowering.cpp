@@ -16,6 +16,17 @@ namespace {
 constexpr std::uint64_t most_copies_of_model = 32;
 constexpr std::uint64_t spare_nested_nodes = 100'000;
 
+std::uint64_t weight_of(const Node& node) {
+  constexpr std::uint64_t ports_like_a_node = 8;
+  return 1 + ((std::uint64_t{node.inputs.count} + node.outputs.count) / ports_like_a_node);
+}
+
+std::uint64_t most_nested_weight_of(const Model& model) {
+  std::uint64_t weight = 0;
+  for (const Node& node : model.nodes()) weight += weight_of(node);
+  return (most_copies_of_model * weight) + spare_nested_nodes;
+}
+
 bool is_complete(const TensorType& type) { return type.dtype != DType::unknown && type.is_static(); }
 
 }  // namespace
@@ -40,7 +51,12 @@ struct Lowering::State {
 
   std::vector<Binding> undo;
   std::uint32_t depth = 0;
-  std::uint64_t nested_nodes = 0;
+  std::uint64_t most_nested_weight = most_nested_weight_of(model);
+  std::uint64_t own_weight = 0;
+  std::uint64_t weight_of_trials = 0;
+  // A trial counts in the first lowering's `weight_of_trials`.
+  std::uint64_t* nested_weight = &own_weight;
+  std::uint64_t* trial_weight = &weight_of_trials;
   std::vector<bool> has_problem = std::vector<bool>(model.nodes().size());
 
   void report(NodeId node, ErrorKind kind, Severity severity, std::string cause) {
@@ -111,6 +127,10 @@ TensorType stated_type(const Document& document, ValueId value) {
 
 Lowering::Lowering(const Document& document, LoweringPurpose purpose, std::span<const InputType> input_types)
     : state_(new State{.document = document, .purpose = purpose, .input_types = input_types}) {}
+
+Lowering::Lowering(Trial /*trial*/, Lowering& parent) : Lowering(parent.document(), LoweringPurpose::shapes, {}) {
+  state_->nested_weight = state_->trial_weight = parent.state_->trial_weight;
+}
 
 Lowering::~Lowering() = default;
 
@@ -190,8 +210,8 @@ void Lowering::lower_node(NodeId id, const std::function<void(NodeLowering&)>& l
   State& state = *state_;
   const Node& node = state.model[id];
   const auto outputs = state.model[node.outputs];
-  if (state.depth > 0 &&
-      ++state.nested_nodes > most_copies_of_model * state.model.nodes().size() + spare_nested_nodes) {
+  if (state.depth > 0) *state.nested_weight += weight_of(node);
+  if (state.depth > 0 && *state.nested_weight > state.most_nested_weight) {
     fail_over_limit("its subgraphs, written out, are more than ", most_copies_of_model, " times the model");
   }
   const bool follows_failure = std::ranges::any_of(

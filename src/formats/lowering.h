@@ -135,7 +135,11 @@ struct LoweredModel {
 
 class Lowering {
  public:
+  struct Trial {};
+
   Lowering(const Document& document, LoweringPurpose purpose, std::span<const InputType> input_types);
+  // For shapes alone, into a program that is thrown away. All the trials of one lowering share a limit.
+  Lowering(Trial trial, Lowering& parent);
   ~Lowering();
 
   const Document& document() const;

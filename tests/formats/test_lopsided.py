@@ -1,14 +1,11 @@
 """Small files whose shapes or numbers are extreme in one place. None may hang, or slip past the memory limit."""
 
-import os
-import subprocess
-
 import numpy as np
 import onnx
 import openvino as ov
 import pytest
 from formats.onnx.oracle import graph_of, model_of, onnxruntime_outputs, our_outputs
-from harness import COMMAND, assert_close, run_model
+from harness import assert_close, run_model, status_and_megabytes
 from onnx import TensorProto, helper
 from onnx.helper import make_node
 from openvino import opset13
@@ -62,12 +59,6 @@ HUNGRY = {
     ),
     "scan": (5, scan_of_a_constant()),
 }
-
-
-def status_and_megabytes(*arguments):
-    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    return os.waitstatus_to_exitcode(status), usage.ru_maxrss / 1024
 
 
 @pytest.mark.parametrize("name", HUNGRY)

@@ -31,6 +31,13 @@ def tensorloupe(*arguments, status=0):
     return done
 
 
+def status_and_megabytes(*arguments):
+    """Runs the command line, and gives its exit status and peak memory."""
+    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    return os.waitstatus_to_exitcode(status), usage.ru_maxrss / 1024
+
+
 def inspect(path):
     return json.loads(tensorloupe("inspect", path, "--json").stdout)
 

@@ -76,7 +76,7 @@ class GraphDecoder {
  private:
   Attributes metadata() const {
     Attributes entries;
-    if (root_.has("version")) entries.push_back({"converter", root_.literal("version")});
+    if (root_.has("version")) entries.push_back({std::string(converter_key), root_.literal("version")});
     // TensorFlow's 0 is also what a converter leaves that does not set the field.
     const std::int64_t framework = root_.integer("fmkType");
     if (framework > 0 && framework < std::ssize(frameworks)) {

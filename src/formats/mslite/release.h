@@ -17,6 +17,9 @@ struct Release {
   auto operator<=>(const Release&) const = default;
 };
 
+// The key of a file's version text among the model's metadata.
+inline constexpr std::string_view converter_key = "converter";
+
 // From a file's version text, such as "MindSpore Lite 1.5.0".
 std::optional<Release> release_named(std::string_view text);
 

@@ -110,7 +110,9 @@ void GraphReader::read_function(GraphId id, Extent message) {
       default: break;
     }
   }
-  sets_.insert(model_sets_.begin(), model_sets_.end());
+  // Each call looks at every one.
+  constexpr std::size_t most_parameters = 256;
+  if (parameters.size() > most_parameters) fail_over_limit("a function has more than ", most_parameters, " attributes");
   if (!parameters.empty()) {
     notes.insert(notes.begin(), {std::string(parameters_annotation), Literal::of_map(std::move(parameters))});
   }
@@ -230,7 +232,8 @@ NodeId GraphReader::add_node(NodeMessage message) {
     attributes.push_back({"(unreadable)", Literal::of_string(fault)});
   }
 
-  const std::string version = version_label(sets_, message.domain);
+  std::string version = version_label(sets_, message.domain);
+  if (version.empty()) version = version_label(model_sets_, message.domain);
   const int version_index = document_.catalog.version_index(version);
   const OperatorDefinition* definition = document_.catalog.find(message.type, version_index);
   const std::string key = function_key(message.domain, message.type, message.overload);

@@ -100,6 +100,11 @@ class Marker {
   Quantization parameters_of(ValueId scale, ValueId zero_point) {
     const auto [entry, is_new] = parameters_.try_emplace({scale, zero_point});
     if (!is_new) return entry->second;
+    // A small file can name one long or sparse list again and again.
+    constexpr std::int64_t most_scales_in_all = 1 << 23;
+    for (const ValueId list : {scale, zero_point})
+      elements_read_ += list ? element_count(model_[model_[list].shape]) : 0;
+    if (elements_read_ > most_scales_in_all) return {};
     try {
       const std::vector<double> scales = read(scale).to_reals();
       std::vector<std::int64_t> zero_points =
@@ -117,6 +122,7 @@ class Marker {
   Document& document_;
   Model& model_;
   std::map<std::pair<ValueId, ValueId>, Quantization> parameters_;
+  std::int64_t elements_read_ = 0;
 };
 
 }  // namespace

@@ -96,6 +96,8 @@ void read_bodies(Model& model, LayerReader& layers, pugi::xml_node layer, NodeId
   for (const pugi::xml_node element : layer.children()) {
     const std::string_view tag = element.name();
     if (tag != "body" && tag != "then_body" && tag != "else_body") continue;
+    // As in OpenVINO, the first of each name counts.
+    if (find_attribute(attributes, tag) != nullptr) continue;
     const std::string prefix(tag.substr(0, tag.find("body")));
     const std::string name = concat(layer.attribute("name").value(), "/", tag);
     const pugi::xml_node port_map = layer.child((prefix + "port_map").c_str());

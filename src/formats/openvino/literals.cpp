@@ -92,11 +92,11 @@ Literal typed_literal(std::string_view text, AttributeType type) {
 
 // The oldest Crop layers have one child for each axis, where later ones have lists.
 void append_rows(pugi::xml_node data, Attributes& attributes) {
-  for (const pugi::xml_attribute column : data.first_child().attributes()) {
+  for (const char* column : {"axis", "offset", "dim"}) {
+    if (!data.first_child().attribute(column)) continue;
     std::vector<Literal> items;
-    for (const pugi::xml_node row : data.children())
-      items.push_back(guessed_literal(row.attribute(column.name()).value()));
-    attributes.push_back({column.name(), Literal::of_list(std::move(items))});
+    for (const pugi::xml_node row : data.children()) items.push_back(guessed_literal(row.attribute(column).value()));
+    attributes.push_back({column, Literal::of_list(std::move(items))});
   }
 }
 

@@ -116,12 +116,15 @@ Attributes builtin_options_of(const Table& op) {
   return attributes;
 }
 
-Attributes custom_options_of(const Table& op, std::string_view type, const Storage& storage) {
+Attributes custom_options_of(const Table& op, std::string_view type, Storage& storage) {
   Constant place = place_of(op.bytes("custom_options"), op.integer("large_custom_options_offset"),
                             op.integer("large_custom_options_size"));
   const std::uint64_t length = place.length;
   if (length == 0) return {};
-  if (length > most_option_bytes) place.length = Literal::kept_bytes;
+  // Writers may share short ones among operators.
+  constexpr std::uint64_t usual_option_bytes = 4096;
+  if (length > most_option_bytes || (length > usual_option_bytes && !storage.take_option_bytes(length)))
+    place.length = Literal::kept_bytes;
   const Bytes bytes = storage.read(place);
   if (type == "Convolution2DTransposeBias") return transposed_convolution_options(bytes);
   Literal options = place.length == length ? flexible_value_of(bytes) : Literal::of_bytes(bytes);

@@ -12,6 +12,6 @@ std::string builtin_name(std::int64_t code);
 
 Attributes builtin_options_of(const flatbuffer::Table& op);
 // The entries of a FlexBuffers map; anything else as the one attribute `custom_options`.
-Attributes custom_options_of(const flatbuffer::Table& op, std::string_view type, const Storage& storage);
+Attributes custom_options_of(const flatbuffer::Table& op, std::string_view type, Storage& storage);
 
 }  // namespace tl::tflite

@@ -4,6 +4,11 @@
 
 namespace tl::tflite {
 
+bool Storage::take_option_bytes(std::uint64_t count) {
+  option_bytes_ += count;
+  return option_bytes_ <= document_.sources.front()->size();
+}
+
 Constant place_of(flatbuffer::ByteVector vector, std::int64_t offset, std::int64_t size) {
   if (static_cast<std::uint64_t>(offset) <= 1) return {.offset = vector.offset, .length = vector.bytes.size()};
   return {.offset = static_cast<std::uint64_t>(offset), .length = static_cast<std::uint64_t>(size)};

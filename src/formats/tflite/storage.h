@@ -18,6 +18,8 @@ class Storage {
   std::optional<Constant> buffer(std::int64_t index) const;
   std::optional<Constant> external_buffer(std::int64_t id);
   Bytes read(const Constant& place) const { return document_.read(place); }
+  // False once they add up to more than the file, as only ranges that overlap can.
+  bool take_option_bytes(std::uint64_t count);
 
  private:
   const FindFile& find_file_;
@@ -26,6 +28,7 @@ class Storage {
   std::vector<flatbuffer::Table> groups_;
   std::map<std::int64_t, flatbuffer::Table> external_buffers_;
   std::map<std::string, std::uint32_t> sources_;
+  std::uint64_t option_bytes_ = 0;
 };
 
 // The bytes at `offset` in the model's file or, where that is 0 or 1, those of the vector.

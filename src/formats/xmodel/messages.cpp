@@ -126,6 +126,10 @@ DefinitionMessage parse_definition(Reader reader) {
       case nested(4): definition.annotation = take_bytes(reader); break;
       default: reader.skip();
     }
+    // Each node of the type gets a place for every one.
+    constexpr std::size_t most_declarations = 256;
+    if (definition.arguments.size() + definition.attributes.size() > most_declarations)
+      fail_over_limit("an operator declares more than ", most_declarations, " operands and attributes");
   }
   return definition;
 }

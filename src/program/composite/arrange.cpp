@@ -95,6 +95,25 @@ Vars split_sizes(Builder& b, Var x, std::int64_t axis, const Integers& sizes) {
   return parts;
 }
 
+Vars split_by_list(Builder& b, Var x, std::int64_t axis, Var sizes, std::size_t count) {
+  sizes = b.list(sizes);
+  if (std::cmp_not_equal(b.dim(sizes, 0), count))
+    fail_invalid("it cuts ", b.dim(sizes, 0), " parts, but has ", counted(count, "output"));
+  if (b.known_tensor(sizes)) return split_sizes(b, x, axis, b.integers(sizes));
+  axis = b.axis(x, axis);
+  const Var rest = b.subtract(b.sizes_of(x, {axis}), b.reduce(prim::ReduceOp::sum, b.maximum(sizes, 0), {0}, true));
+  sizes = b.select(b.less(sizes, 0), b.maximum(rest, 0), sizes);
+  Vars parts;
+  Var start = b.list({0});
+  for (std::int64_t part = 0; std::cmp_less(part, count); ++part) {
+    const Var end = b.add(start, b.slice(sizes, 0, part, part + 1));
+    parts.push_back(b.slice(x, {axis}, start, end, {1}));
+    start = end;
+  }
+  b.require(b.equal(start, b.sizes_of(x, {axis})), "the parts do not add up to the axis", ErrorKind::invalid);
+  return parts;
+}
+
 Vars split_evenly(Builder& b, Var x, std::int64_t axis, std::int64_t count) {
   rules::require_positive(count, "the number of parts");
   constexpr std::int64_t most_parts = 1 << 16;

@@ -19,6 +19,8 @@ Var along_axis(Builder& b, Var vector, std::int64_t axis, std::int64_t rank);
 
 // One size may be -1, for the rest.
 Vars split_sizes(Builder& b, Var x, std::int64_t axis, const prim::Integers& sizes);
+// The same, where the sizes may be known only in a run.
+Vars split_by_list(Builder& b, Var x, std::int64_t axis, Var sizes, std::size_t count);
 Vars split_evenly(Builder& b, Var x, std::int64_t axis, std::int64_t count);
 Var stack(Builder& b, const Vars& parts, std::int64_t axis);
 // The axis must be known.

@@ -4,12 +4,8 @@
 
 namespace tl {
 
-// first, first + 1, ... end - 1
-inline prim::Integers axes_between(std::int64_t first, std::int64_t end) {
-  prim::Integers axes;
-  for (std::int64_t axis = first; axis < end; ++axis) axes.push_back(axis);
-  return axes;
-}
+// first, first + 1, ... end - 1. Throws `over_limit` for far more than a tensor can have.
+prim::Integers axes_between(std::int64_t first, std::int64_t end);
 
 // The order of axes that undoes this one.
 inline prim::Integers inverse_of(const prim::Integers& order) {

@@ -89,20 +89,21 @@ Labelled contracted(Builder& b, Labelled left, Labelled right, const std::string
   const std::string inner = only(shared, [&](char label) { return !needed.contains(label); });
   const Shape inner_sizes = broadcast_shapes(sizes_of(b, left, inner), sizes_of(b, right, inner));
   Labelled result{.labels = batch};
-  Shape free_sizes;
+  std::vector<IntegerList> free_sizes;
   const auto matrix = [&](const Labelled& operand) {
     const std::string free = only(operand.labels, [&](char label) { return !shared.contains(label); });
-    const Shape sizes = sizes_of(b, operand, free);
+    const Var sizes = b.sizes_of(operand.x, axes_of(operand, free));
     result.labels += free;
-    free_sizes.insert(free_sizes.end(), sizes.begin(), sizes.end());
+    free_sizes.emplace_back(sizes);
     Var x = b.transpose(operand.x, axes_of(operand, batch + free + inner));
     if (sizes_of(b, operand, inner) != inner_sizes) x = b.broadcast(x, inner_sizes);
-    return b.reshape(x,
-                     b.join_lists({sizes_of(b, operand, batch), {element_count(sizes), element_count(inner_sizes)}}));
+    const Var count = free.empty() ? b.list({1}) : b.reduce(prim::ReduceOp::product, sizes, {0}, true);
+    return b.reshape(
+        x, b.join_lists({b.sizes_of(operand.x, axes_of(operand, batch)), count, {element_count(inner_sizes)}}));
   };
   const Var rows = matrix(left);
   const Var product = matmul(b, rows, matrix(right), false, true);
-  result.x = b.reshape(product, b.join_lists({b.slice(b.shape_of(product), 0, 0, -2), free_sizes}));
+  result.x = b.reshape(product, b.join_lists({b.slice(b.shape_of(product), 0, 0, -2), b.join_lists(free_sizes)}));
   return result;
 }
 

@@ -165,3 +165,12 @@ def test_catalog_has_every_primitive_and_attribute_described():
     operators = json.loads(tensorloupe("ops", "mslite", "--json").stdout)["operators"]
     assert len(operators) == 221 + 204
     assert all(operator["summary"] and all(a["meaning"] for a in operator["attributes"]) for operator in operators)
+
+
+@pytest.mark.parametrize(("release", "axis"), [("1.2.0", -1), ("2.0.0", 0)])
+def test_early_top_k_takes_the_last_axis(release, axis, tmp_path):
+    model = Model("MSL2", release)
+    operands = [model.operand("x", X), model.operand("k", constant(2))]
+    model.root["outputIndex"] = model.node("top", "TopKFusion", operands, {"sorted": True}, [{}, {"dtype": "int32"}])
+    values, _ = run_model(model.write(tmp_path / "model"), model.feeds).values()
+    assert_close(values, np.take(-np.sort(-X, axis), [0, 1], axis))

@@ -51,3 +51,41 @@ def test_integers_are_resized_as_reals_and_rounded(dtype):
     actual = list(our_outputs(model, {"x": x}).values())
     assert [array.dtype for array in actual] == [dtype] * 2
     np.testing.assert_equal(actual, ReferenceEvaluator(model).run(None, {"x": x}))
+
+
+def assert_as_in_onnxruntime(nodes, inputs, constants=None):
+    model = model_of(graph_of(nodes, inputs, list(nodes[-1].output), constants), 18)
+    actual = our_outputs(model, inputs)
+    for name, expected in onnxruntime_outputs(model, inputs).items():
+        assert_close(actual[name], expected, 1e-6)
+
+
+@pytest.mark.parametrize(("kind", "numbers"), [("Mean", [40000, 40000]), ("Sum", [2048, 1, 1])])
+def test_float16_operands_are_rounded_once(kind, numbers):
+    inputs = {f"x{place}": np.float16([number]) for place, number in enumerate(numbers)}
+    assert_as_in_onnxruntime([make_node(kind, list(inputs), ["y"])], inputs)
+
+
+def test_a_backward_slice_from_before_the_start():
+    constants = {"far": np.int64([-(2**63)]), "back": np.int64([-1])}
+    node = make_node("Slice", ["x", "far", "far", "back", "back"], ["y"])
+    assert_as_in_onnxruntime([node], {"x": np.arange(7, dtype=np.float32)}, constants)
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        make_node("Split", ["twice", "sizes"], ["y", "z"]),
+        make_node("Einsum", ["rows", "twice"], ["y"], equation="abc,dbc->ad"),
+    ],
+    ids=lambda node: node.op_type,
+)
+def test_sizes_that_depend_on_data(last):
+    nodes = [
+        make_node("Compress", ["x", "is_kept"], ["rows"], axis=0),
+        make_node("Concat", ["rows", "rows"], ["twice"], axis=0),
+        make_node("Shape", ["rows"], ["count"], end=1),
+        make_node("Concat", ["count", "count"], ["sizes"], axis=0),
+    ]
+    x = np.arange(2400, dtype=np.float32).reshape(200, 4, 3) / 1024
+    assert_as_in_onnxruntime([*nodes, last], {"x": x, "is_kept": np.arange(200) % 50 == 0})

@@ -269,7 +269,7 @@ class GraphLowering {
   Itinerary scout(const Closure& start) const {
     Itinerary itinerary;
     add_stops(start, itinerary);
-    Lowering scratch(lowering_.document(), LoweringPurpose::shapes, {});
+    Lowering scratch(Lowering::Trial{}, lowering_);
     GraphLowering scout(scratch, callers_);
     scratch.begin(scout.rules());
     for (bool has_learnt = true; has_learnt;) has_learnt = scout.visit_all_stops(itinerary);

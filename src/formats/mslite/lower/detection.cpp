@@ -5,6 +5,7 @@
 
 #include "formats/mslite/lower/operation.h"
 #include "program/composite/arrange.h"
+#include "program/composite/prior_limits.h"
 
 namespace tl::mslite {
 namespace {
@@ -102,7 +103,9 @@ std::vector<double> prior_sizes(NodeLowering& n) {
   constexpr double tolerance = 1e-6;
   const bool flips = n.boolean("flip");
   std::vector<double> ratios{1};
-  for (const double ratio : n.reals("aspect_ratios")) {
+  const std::vector<double> stated = n.reals("aspect_ratios");
+  require_ratio_count(stated.size());
+  for (const double ratio : stated) {
     if (std::ranges::any_of(ratios, [&](double known) { return std::abs(known - ratio) < tolerance; })) continue;
     ratios.push_back(ratio);
     if (flips) ratios.push_back(1 / ratio);
@@ -111,6 +114,7 @@ std::vector<double> prior_sizes(NodeLowering& n) {
   const std::vector<double> largest = n.reals("max_sizes");
   if (!largest.empty() && largest.size() != smallest.size())
     fail_invalid("its min_sizes and max_sizes differ in length");
+  require_prior_count((std::uint64_t{smallest.size()} * ratios.size()) + largest.size());
   std::vector<double> sizes;
   for (std::size_t i = 0; i < smallest.size(); ++i) {
     sizes.insert(sizes.end(), 2, smallest[i]);

@@ -107,6 +107,13 @@ Vars lower_split(Operation& op) {
   return split_sizes(b, x, axis, sizes);
 }
 
+Vars lower_unstack(Operation& op) {
+  const Var x = op.input(0);
+  const std::int64_t axis = op.n.integer("axis");
+  const auto count = static_cast<std::int64_t>(op.n.output_count());
+  return unstack(op.b, op.b.dim(x, axis) > count ? op.b.slice(x, axis, 0, count) : x, axis);
+}
+
 Vars lower_split_with_overlap(Operation& op) {
   NodeLowering& n = op.n;
   n.ignore({"number_split"});
@@ -194,7 +201,7 @@ constexpr auto movement_operators = std::to_array<Rule>({
     {"StridedSlice", lower_strided_slice},
     {"TileFusion", lower_tile},
     {"Transpose", lower_transpose},
-    {"Unstack", [](Operation& op) { return unstack(op.b, op.input(0), op.n.integer("axis")); }},
+    {"Unstack", lower_unstack},
 });
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "formats/mslite/lower/operation.h"
+#include "formats/mslite/release.h"
 #include "program/composite/arrange.h"
 
 namespace tl::mslite {
@@ -77,7 +78,13 @@ Vars lower_top_k(Operation& op) {
   // Most converters leave it 0, and the runtime does not read it.
   op.n.ignore({"largest"});
   const Var x = op.input(0);
-  const prim::TopK top{.axis = b.axis(x, op.n.integer("axis")), .in_index_order = !op.n.boolean("sorted")};
+  const std::int64_t axis = op.n.integer("axis");
+  // The first runtimes of this schema took the last axis, and their converters left it 0.
+  const Attributes metadata = op.n.model[op.n.model.header.metadata];
+  const Literal* converter = find_attribute(metadata, converter_key);
+  const auto release = converter != nullptr ? release_named(converter->text) : std::nullopt;
+  const bool is_early = release && *release < Release{1, 4};
+  const prim::TopK top{.axis = b.axis(x, is_early ? -1 : axis), .in_index_order = !op.n.boolean("sorted")};
   const Vars found = b.emit_all(top, {x, op.input(1)});
   return {found[0], as_int32(b, found[1])};
 }

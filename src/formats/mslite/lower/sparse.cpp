@@ -3,6 +3,7 @@
 
 #include "formats/mslite/lower/operation.h"
 #include "program/composite/arrange.h"
+#include "program/composite/axes.h"
 #include "program/composite/scatter.h"
 
 namespace tl::mslite {
@@ -19,8 +20,8 @@ Vars lower_sparse_to_dense(Operation& op) {
 // The elements that one step along each axis skips.
 Var strides_of(Builder& b, Var shape) {
   std::vector<IntegerList> strides;
-  for (std::int64_t axis = 1; axis <= b.dim(shape, 0); ++axis) {
-    strides.emplace_back(b.reduce(ReduceOp::product, b.slice(shape, 0, axis, slice_end), {0}, true));
+  for (const std::int64_t axis : axes_between(0, b.dim(shape, 0))) {
+    strides.emplace_back(b.reduce(ReduceOp::product, b.slice(shape, 0, axis + 1, slice_end), {0}, true));
   }
   return b.join_lists(strides);
 }

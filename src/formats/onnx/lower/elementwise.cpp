@@ -41,8 +41,8 @@ void binary(NodeLowering& n) {
 }
 
 Var folded(NodeLowering& n, BinaryOp op) {
-  Var result = n.input(0);
-  for (std::size_t i = 1; i < n.input_count(); ++i) result = n.b.binary(op, result, n.input(i));
+  Var result = widened(n.b, n.input(0));
+  for (std::size_t i = 1; i < n.input_count(); ++i) result = n.b.binary(op, result, widened(n.b, n.input(i)));
   return result;
 }
 
@@ -169,9 +169,9 @@ constexpr auto elementwise_operators = std::to_array<Rule>({
     {"LessOrEqual", binary<BinaryOp::less_equal>},
     {"Log", unary<UnaryOp::log>},
     {"Log1p", unary<UnaryOp::log1p>},
-    {"Max", [](NodeLowering& n) { n.set_output(folded(n, BinaryOp::maximum)); }},
-    {"Mean", [](NodeLowering& n) { n.set_output(n.b.divide(folded(n, BinaryOp::add), n.input_count())); }},
-    {"Min", [](NodeLowering& n) { n.set_output(folded(n, BinaryOp::minimum)); }},
+    {"Max", [](NodeLowering& n) { set_rounded(n, folded(n, BinaryOp::maximum)); }},
+    {"Mean", [](NodeLowering& n) { set_rounded(n, n.b.divide(folded(n, BinaryOp::add), n.input_count())); }},
+    {"Min", [](NodeLowering& n) { set_rounded(n, folded(n, BinaryOp::minimum)); }},
     {"Mish", unary<UnaryOp::mish>},
     {"Mod",
      [](NodeLowering& n) { apply_binary(n, n.boolean("fmod") ? BinaryOp::remainder : BinaryOp::floor_remainder); }},
@@ -194,7 +194,7 @@ constexpr auto elementwise_operators = std::to_array<Rule>({
     {"Softsign", unary<UnaryOp::softsign>},
     {"Sqrt", unary<UnaryOp::sqrt>},
     {"Sub", binary<BinaryOp::subtract>},
-    {"Sum", [](NodeLowering& n) { n.set_output(folded(n, BinaryOp::add)); }},
+    {"Sum", [](NodeLowering& n) { set_rounded(n, folded(n, BinaryOp::add)); }},
     {"SwiGLU", [](NodeLowering& n) { set_activated(n, gated_swish); }},
     {"Swish", unary_with_alpha<UnaryOp::swish>},
     {"Tan", unary<UnaryOp::tan>},

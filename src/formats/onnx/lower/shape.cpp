@@ -92,6 +92,8 @@ void split(NodeLowering& n) {
   const Var x = n.input(0);
   const std::int64_t axis = n.integer("axis", 0);
   const auto count = static_cast<std::int64_t>(n.output_count());
+  if (const Var given = n.optional_input(1); given && !b.known_tensor(given))
+    return n.set_outputs(split_by_list(b, x, axis, given, n.output_count()));
   const Integers sizes = list_operand(n, "split", 1);
   const std::int64_t stated = sizes.empty() ? n.integer("num_outputs", count) : std::ssize(sizes);
   if (count == 0 || stated != count)
@@ -106,11 +108,14 @@ void split(NodeLowering& n) {
 void slice(NodeLowering& n) {
   Builder& b = n.b;
   const bool has_inputs = opset_of(n) >= 10;
-  const Var starts = has_inputs ? b.list(n.input(1)) : b.list(n.integers("starts"));
+  Var starts = has_inputs ? b.list(n.input(1)) : b.list(n.integers("starts"));
   const Var ends = has_inputs ? b.list(n.input(2)) : b.list(n.integers("ends"));
   Integers axes = list_operand(n, "axes", 3);
   if (axes.empty()) axes = axes_between(0, std::min(b.dim(starts, 0), b.rank(n.input(0))));
   const Var steps = n.optional_input(4) ? n.input(4) : b.list(Integers(axes.size(), 1));
+  // Backwards, a start before the first element is that element.
+  if (!b.known_tensor(steps) || std::ranges::any_of(b.integers(steps), [](std::int64_t step) { return step < 0; }))
+    starts = b.maximum(starts, b.subtract(0, b.sizes_of(n.input(0), axes)));
   n.set_output(b.slice(n.input(0), axes, starts, ends, steps));
 }
 

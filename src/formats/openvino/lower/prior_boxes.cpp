@@ -6,6 +6,7 @@
 #include "formats/openvino/lower/operands.h"
 #include "formats/openvino/lower/rules.h"
 #include "program/composite/arrange.h"
+#include "program/composite/prior_limits.h"
 
 namespace tl::openvino {
 namespace {
@@ -17,8 +18,7 @@ class CellBoxes {
  public:
   // In pixels, from the cell's centre. A box that is cropped does not reach outside the image.
   void add(double width, double height, double x = 0, double y = 0, bool is_cropped = false) {
-    constexpr std::size_t most_boxes = 1 << 16;
-    if (corners_.size() == most_boxes * 4) fail_over_limit("a cell has more than ", most_boxes, " prior boxes");
+    require_prior_count((corners_.size() / 4) + 1);
     corners_.insert(corners_.end(), {x - width / 2, y - height / 2, x + width / 2, y + height / 2});
     const double low = is_cropped ? 0 : -unbounded;
     const double high = is_cropped ? 1 : unbounded;
@@ -83,8 +83,7 @@ void set_priors(NodeLowering& n, const CellBoxes& boxes, const Grid& grid) {
 std::vector<double> aspect_ratios(NodeLowering& n) {
   const bool flips = n.boolean("flip", false);
   const std::vector<double> stated = n.reals("aspect_ratio");
-  constexpr std::size_t most_ratios = 1024;
-  if (stated.size() > most_ratios) fail_over_limit("there are more than ", most_ratios, " aspect ratios");
+  require_ratio_count(stated.size());
   std::vector<double> ratios{1};
   for (const double ratio : stated) {
     if (std::ranges::any_of(ratios, [&](double known) { return std::abs(known - ratio) < 1e-6; })) continue;

@@ -58,7 +58,8 @@ Var boxes_of(Builder& b, const Choices& found, Var boxes) {
 
 void generate_proposals(NodeLowering& n) {
   Builder& b = n.b;
-  if (n.real("nms_eta") != 1) n.refuse_value("nms_eta", number_text(n.real("nms_eta")));
+  // The threshold shrinks only while it is above one half.
+  if (n.real("nms_eta") < 1 && n.real("nms_threshold") > 0.5) n.refuse_value("nms_eta", number_text(n.real("nms_eta")));
   const Var images = n.input(0);
   const Overlap overlap{.threshold = n.real("nms_threshold"), .last_pixel = n.boolean("normalized") ? 0.0 : 1.0};
   const Proposals best = Proposals::of(b, images, n.input(1), n.input(2), n.input(3), overlap.last_pixel)

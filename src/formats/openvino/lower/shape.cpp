@@ -81,23 +81,7 @@ void split_equally(NodeLowering& n) {
 }
 
 void split_by_lengths(NodeLowering& n) {
-  Builder& b = n.b;
-  const Var x = n.input(0);
-  const std::int64_t axis = b.axis(x, b.integer(n.input(1)));
-  Var lengths = b.list(n.input(2));
-  require_parts(n, b.dim(lengths, 0));
-  if (b.known_tensor(lengths)) {
-    n.set_outputs(split_sizes(b, x, axis, b.integers(lengths)));
-    return;
-  }
-  const Var rest = b.subtract(b.sizes_of(x, {axis}), b.reduce(prim::ReduceOp::sum, b.maximum(lengths, 0), {0}, true));
-  lengths = b.select(b.less(lengths, 0), rest, lengths);
-  Var start = b.list({0});
-  for (const std::int64_t part : axes_between(0, b.dim(lengths, 0))) {
-    const Var end = b.add(start, b.slice(lengths, 0, part, part + 1));
-    n.set_output(static_cast<std::size_t>(part), b.slice(x, {axis}, start, end, {1}));
-    start = end;
-  }
+  n.set_outputs(split_by_list(n.b, n.input(0), n.b.integer(n.input(1)), n.input(2), n.output_count()));
 }
 
 std::uint64_t mask_of(NodeLowering& n, std::string_view name) {

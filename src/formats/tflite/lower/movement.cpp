@@ -85,7 +85,7 @@ void split(NodeLowering& n) {
 
 void split_by_sizes(NodeLowering& n) {
   n.ignore({"num_splits"});
-  n.set_outputs(split_sizes(n.b, n.input(0), n.b.integer(n.input(2)), n.b.integers(n.input(1))));
+  n.set_outputs(split_by_list(n.b, n.input(0), n.b.integer(n.input(2)), n.input(1), n.output_count()));
 }
 
 void slice(NodeLowering& n) {
