@@ -6,10 +6,11 @@ import pytest
 from formats.mslite.models import Model
 from formats.onnx.oracle import graph_of, model_of
 from formats.tflite.graph import Graph
-from formats.xmodel import wire
 from harness import status_and_megabytes, tensorloupe
 from onnx import helper, numpy_helper
 from onnx.helper import make_node
+
+from formats.xmodel import wire
 
 
 def lite_node(path, primitive, inputs, attributes=None, copies=1):

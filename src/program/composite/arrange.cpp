@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "program/composite/axes.h"
 #include "program/rules/operands.h"
