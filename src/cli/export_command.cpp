@@ -8,7 +8,7 @@ namespace tl::cli {
 
 ExitStatus export_command(const Arguments& arguments) {
   const Document document = open_paths(arguments.files);
-  FileSink sink(output_path_of(arguments, document));
+  FileSink sink(output_path_of(arguments, document.model));
   const ExportReport report = export_weights(document, sink);
   sink.commit();
   for (const Error& error : report.skipped) print_message(concat("skipped ", error.what()));

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "formats/document.h"
+#include "core/model.h"
 
 namespace tl::cli {
 
 // Throws `usage` if it is one of the model's own files.
-std::string output_path_of(const Arguments& arguments, const Document& document);
+std::string output_path_of(const Arguments& arguments, const Model& model);
 
 }  // namespace tl::cli

@@ -88,7 +88,7 @@ ExitStatus render_command(const Arguments& arguments) {
   const std::string svg =
       render_svg(document.model, options, arguments.theme == "dark" ? Palette::dark() : Palette::light(),
                  small_constants_of(document));
-  FileSink sink(output_path_of(arguments, document));
+  FileSink sink(output_path_of(arguments, document.model));
   if (is_page(arguments.output)) {
     write_page(arguments, document, options.graph, svg, sink);
   } else {

@@ -30,7 +30,7 @@ ExitStatus run_command(const Arguments& typed) {
   std::vector<NamedTensor> inputs = inputs_of(document, arguments);
   // Opened first, so that a long run does not end in a path that cannot be written.
   std::optional<FileSink> sink;
-  if (!arguments.output.empty()) sink.emplace(output_path_of(arguments, document));
+  if (!arguments.output.empty()) sink.emplace(output_path_of(arguments, document.model));
 
   std::optional<ProgressLine> progress(std::in_place);
   RunResult result = Session(document).run(
