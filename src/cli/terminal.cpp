@@ -53,10 +53,11 @@ void print_table(std::string_view heading, const std::vector<Row>& rows) {
     std::string line = heading.empty() ? "" : "  ";
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (widths[column] == 0) continue;
-      line += row[column];
-      line.append(2 + widths[column] - std::min(widths[column], width_of(printable(row[column]))), ' ');
+      const std::string cell = printable(row[column]);
+      line += cell;
+      line.append(2 + widths[column] - std::min(widths[column], width_of(cell)), ' ');
     }
-    print_line(line.substr(0, line.find_last_not_of(' ') + 1));
+    write(stdout, line.substr(0, line.find_last_not_of(' ') + 1) + '\n');
   }
 }
 

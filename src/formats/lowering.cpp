@@ -52,11 +52,9 @@ struct Lowering::State {
   std::vector<Binding> undo;
   std::uint32_t depth = 0;
   std::uint64_t most_nested_weight = most_nested_weight_of(model);
-  std::uint64_t own_weight = 0;
-  std::uint64_t weight_of_trials = 0;
-  // A trial counts in the first lowering's `weight_of_trials`.
-  std::uint64_t* nested_weight = &own_weight;
-  std::uint64_t* trial_weight = &weight_of_trials;
+  // In a trial both are the first lowering's `trial_weight`.
+  std::shared_ptr<std::uint64_t> nested_weight = std::make_shared<std::uint64_t>();
+  std::shared_ptr<std::uint64_t> trial_weight = std::make_shared<std::uint64_t>();
   std::vector<bool> has_problem = std::vector<bool>(model.nodes().size());
 
   void report(NodeId node, ErrorKind kind, Severity severity, std::string cause) {
@@ -210,9 +208,10 @@ void Lowering::lower_node(NodeId id, const std::function<void(NodeLowering&)>& l
   State& state = *state_;
   const Node& node = state.model[id];
   const auto outputs = state.model[node.outputs];
-  if (state.depth > 0) *state.nested_weight += weight_of(node);
-  if (state.depth > 0 && *state.nested_weight > state.most_nested_weight) {
-    fail_over_limit("its subgraphs, written out, are more than ", most_copies_of_model, " times the model");
+  if (state.depth > 0) {
+    *state.nested_weight += weight_of(node);
+    if (*state.nested_weight > state.most_nested_weight)
+      fail_over_limit("its subgraphs, written out, are more than ", most_copies_of_model, " times the model");
   }
   const bool follows_failure = std::ranges::any_of(
       state.model[node.inputs], [&](const Port& port) { return port.value && state.is_spoiled[port.value.index]; });
